@@ -1,0 +1,1 @@
+"""What an Actions job runs: gather, propose, publish."""

@@ -1,0 +1,1 @@
+"""Reading the context of a job. Nothing here writes."""

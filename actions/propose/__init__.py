@@ -1,0 +1,1 @@
+"""Deciding what to write. Nothing here uses the network."""

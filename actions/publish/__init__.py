@@ -1,0 +1,1 @@
+"""Passing proposals to the gate."""

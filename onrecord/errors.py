@@ -1,0 +1,49 @@
+"""Failures that a person can act on. Each message names the cause and the fix, and holds no Slack text."""
+
+from pydantic import ValidationError
+
+
+class OnrecordError(Exception):
+    exit_status = 1
+
+
+class InputError(OnrecordError):
+    """Bad usage, settings or input."""
+
+    exit_status = 2
+
+
+class ServiceError(OnrecordError):
+    """Slack or GitHub said no, and will again until someone changes something."""
+
+    def __init__(self, code: str, message: str, *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.status = status
+
+
+class Unavailable(ServiceError):
+    """A timeout, a dropped connection or a 5xx. A write that ends this way may have happened."""
+
+
+class RateLimited(ServiceError):
+    """The call was not carried out, and may be repeated after `retry_after` seconds."""
+
+    def __init__(self, service: str, retry_after: float) -> None:
+        super().__init__(
+            "rate-limited", f"{service} asks for a pause of {retry_after:.0f} s. Run this again after it."
+        )
+        self.retry_after = retry_after
+
+
+def describe_problems(error: ValidationError, *, most: int = 3) -> str:
+    """Say where a document is wrong without quoting its values, which may be private."""
+    problems = error.errors(include_input=False, include_url=False)
+    described = []
+    for problem in problems[:most]:
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+        reason = problem["msg"].removeprefix("Value error, ")
+        described.append(f"{place.lstrip('.')[:120]}: {reason}" if place else reason)
+    if len(problems) > most:
+        described.append(f"and {len(problems) - most} more")
+    return "; ".join(described)

@@ -1,0 +1,1 @@
+"""Converting text between Slack and GitHub, and keeping it harmless on the way."""

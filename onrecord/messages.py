@@ -1,0 +1,138 @@
+"""Slack's things as onrecord sees them, whether they came from the API or from a file."""
+
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+
+# Fixtures use ids such as C-sample-triage, so this is wider than what Slack issues.
+SLACK_ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+TIMESTAMP = r"[0-9]{1,11}\.[0-9]{1,6}"
+
+
+def time_of(ts: str) -> datetime:
+    return datetime.fromtimestamp(int(ts.partition(".")[0]), UTC)
+
+
+def ts_order(ts: str) -> tuple[int, str]:
+    """Sort key for a ts, which has more digits than a float keeps."""
+    seconds, _, fraction = ts.partition(".")
+    return int(seconds), fraction.ljust(6, "0")
+
+
+def emoji_name(written: str) -> str:
+    """`:Raised_Hand::skin-tone-4:` is `raised_hand`."""
+    return written.strip().strip(":").partition("::")[0].lower()
+
+
+class SlackModel(BaseModel):
+    model_config = ConfigDict(frozen=True, populate_by_name=True)
+
+
+class Reaction(SlackModel):
+    name: str
+    # Slack may list fewer people than `count`, and saved files may list none.
+    users: tuple[str, ...] = ()
+    count: int = 1
+
+
+class Metadata(SlackModel):
+    event_type: str = ""
+    event_payload: dict[str, Any] = {}
+
+
+class Message(SlackModel):
+    channel_id: str
+    ts: str
+    thread_ts: str | None = None
+    user_id: str | None = Field(None, validation_alias=AliasChoices("user_id", "user"))
+    bot_id: str | None = None
+    # A name that came with the message, as on bot posts and in saved files.
+    author_name: str | None = None
+    subtype: str | None = None
+    text: str = ""
+    blocks: tuple[dict[str, Any], ...] = ()
+    attachments: tuple[dict[str, Any], ...] = ()
+    files: tuple[dict[str, Any], ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+    metadata: Metadata | None = None
+    permalink: str | None = None
+    reply_count: int = 0
+    latest_reply: str | None = None
+
+    @classmethod
+    def from_api(cls, channel_id: str, raw: dict[str, Any]) -> Self:
+        present = {name: value for name, value in raw.items() if value is not None}
+        author_name = present.get("username") or present.get("bot_profile", {}).get("name")
+        return cls.model_validate({**present, "channel_id": channel_id, "author_name": author_name})
+
+    @property
+    def root_ts(self) -> str:
+        return self.thread_ts or self.ts
+
+    @property
+    def is_from_bot(self) -> bool:
+        return self.bot_id is not None or self.subtype == "bot_message"
+
+    @property
+    def is_deleted(self) -> bool:
+        """Slack keeps a placeholder for a deleted message that has replies."""
+        return self.subtype == "tombstone"
+
+
+class Channel(SlackModel):
+    id: str
+    name: str | None = None
+    # True for direct and group messages too.
+    is_private: bool = False
+    is_ext_shared: bool = False
+
+    @classmethod
+    def from_api(cls, raw: dict[str, Any]) -> Self:
+        return cls(
+            id=raw["id"],
+            name=raw.get("name"),
+            is_private=any(raw.get(flag) for flag in ("is_private", "is_group", "is_im", "is_mpim")),
+            is_ext_shared=bool(raw.get("is_ext_shared")),
+        )
+
+
+class User(SlackModel):
+    id: str
+    name: str | None = None
+    team_id: str | None = None
+    enterprise_id: str | None = None
+    is_bot: bool = False
+    is_guest: bool = False
+    is_stranger: bool = False
+    is_deleted: bool = False
+    time_zone: str | None = None
+
+    @classmethod
+    def from_api(cls, raw: dict[str, Any]) -> Self:
+        profile = raw.get("profile") or {}
+        full_name = profile.get("real_name") or raw.get("real_name")
+        return cls(
+            id=raw["id"],
+            name=full_name or profile.get("display_name") or raw.get("name") or None,
+            team_id=raw.get("team_id") or None,
+            enterprise_id=(raw.get("enterprise_user") or {}).get("enterprise_id") or None,
+            is_bot=bool(raw.get("is_bot")) or raw["id"] == "USLACKBOT",
+            is_guest=bool(raw.get("is_restricted") or raw.get("is_ultra_restricted")),
+            is_stranger=bool(raw.get("is_stranger")),
+            is_deleted=bool(raw.get("deleted")),
+            time_zone=raw.get("tz") or None,
+        )
+
+
+class Identity(SlackModel):
+    """The app itself, as `auth.test` reports it."""
+
+    user_id: str | None = None
+    bot_id: str | None = None
+    team_id: str | None = None
+    enterprise_id: str | None = None
+    url: str = "https://slack.com/"
+
+    def wrote(self, message: Message) -> bool:
+        return self.bot_id is not None and message.bot_id == self.bot_id
