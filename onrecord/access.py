@@ -1,0 +1,62 @@
+"""Who may trigger work, and who may see Slack's text. The bridge and the jobs apply the same rules."""
+
+from onrecord.messages import Channel, Identity, User
+from onrecord.settings import Settings
+from onrecord.skips import Skip
+from onrecord.slack.source import SlackSource
+from onrecord.triggers import ReactionKey
+
+
+def channel_denial(channel_id: str, settings: Settings) -> Skip | None:
+    if channel_id in settings.slack_allowed_channel_ids:
+        return None
+    return Skip(code="channel-not-allowed", detail=f"{channel_id} is not in SLACK_ALLOWED_CHANNEL_IDS.")
+
+
+def reaction_denial(key: ReactionKey, settings: Settings) -> Skip | None:
+    """The checks that need no network."""
+    if denial := channel_denial(key.channel_id, settings):
+        return denial
+    if key.meaning not in settings.reactions_in(key.channel_id):
+        return Skip(code="reaction-off", detail=f"The {key.meaning} reaction is off in {key.channel_id}.")
+    return None
+
+
+def person_denial(user_id: str, settings: Settings, slack: SlackSource) -> Skip | None:
+    """Why this person may not trigger work, if so. A look-up that fails raises, and so allows nothing."""
+    identity = slack.identity()
+    user = slack.user(user_id)
+    if user is None or user.is_deleted:
+        return Skip(code="user-unknown", detail=f"{user_id} has no active Slack account.")
+    if user.is_bot or user_id == identity.user_id:
+        return Skip(code="from-bot", detail=f"{user_id} is an app.")
+    outsider = is_outsider(user, identity)
+    if outsider and not settings.allow_outsiders:
+        return Skip(
+            code="outsider",
+            detail=f"{user_id} is from another organisation, and ONRECORD_ALLOW_OUTSIDERS is off.",
+        )
+    everyone = "*" in settings.slack_allowed_user_ids
+    if user_id in settings.slack_allowed_user_ids or (everyone and not (outsider or user.is_guest)):
+        return None
+    if any(user_id in slack.group_members(group) for group in settings.slack_allowed_trigger_usergroups):
+        return None
+    return Skip(
+        code="user-not-allowed",
+        detail=f"Neither SLACK_ALLOWED_USER_IDS nor SLACK_ALLOWED_TRIGGER_USERGROUPS covers {user_id}.",
+    )
+
+
+def is_outsider(user: User, identity: Identity) -> bool:
+    if user.is_stranger:
+        return True
+    if identity.enterprise_id and identity.enterprise_id in (user.enterprise_id, user.team_id):
+        return False
+    # Saved files often name no workspace.
+    return identity.team_id is not None and user.team_id != identity.team_id
+
+
+def may_copy_text(channel: Channel, *, repository_is_private: bool, settings: Settings) -> bool:
+    """By default, only from a public channel into a private repository."""
+    rule = settings.channel(channel.id).copy_text or settings.copy_text
+    return rule == "always" or (rule == "auto" and repository_is_private and not channel.is_private)

@@ -1,0 +1,96 @@
+"""GitHub's REST and GraphQL APIs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import requests
+from github import Github, GithubException
+
+from onrecord import __version__
+from onrecord.errors import ServiceError
+from onrecord.github.credentials import credentials_for
+from onrecord.github.failures import explain, unavailable
+from onrecord.patience import Patience
+from onrecord.settings import Settings
+
+_API_VERSION = "2022-11-28"
+
+
+class GitHubClient:
+    """For one thread: PyGithub's connection holds the request in flight."""
+
+    def __init__(self, settings: Settings, patience: Patience, repository: str | None = None) -> None:
+        self._settings = settings
+        self._patience = patience
+        self._auth = credentials_for(settings, repository)
+        self._requester = Github(
+            auth=self._auth,
+            base_url=settings.github_api_url,
+            timeout=max(1, round(settings.timeout_seconds)),
+            user_agent=f"onrecord/{__version__}",
+            api_version=_API_VERSION,
+            # The default sends a POST up to ten more times after a 502, and so files as many issues.
+            retry=None,
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+        ).requester
+
+    @property
+    def token(self) -> str:
+        return self._auth.token
+
+    def login(self) -> str | None:
+        """Whose token this is, where GitHub will tell."""
+        if self.token.startswith("ghs_"):  # An installation's token, as in Actions. Asking would be refused.
+            return None
+        try:
+            return str(self.read("/user")["login"])
+        except ServiceError as error:
+            if error.status not in (403, 404):
+                raise
+            return None
+
+    def read(self, path: str, **parameters: Any) -> Any:
+        return self._get(path, parameters)[1]
+
+    def read_pages(self, path: str, field: str | None = None, **parameters: Any) -> Iterator[Any]:
+        """Each entry of a listing. Pages are fetched as they are reached, so stopping early saves calls."""
+        headers, page = self._get(path, {**parameters, "per_page": 100})
+        while True:
+            yield from page[field] if field else page
+            links = requests.utils.parse_header_links(headers.get("link", ""))
+            following = next((link["url"] for link in links if link.get("rel") == "next"), None)
+            if following is None:
+                return
+            headers, page = self._get(following, {})
+
+    def send(self, verb: str, path: str, body: Any = None) -> Any:
+        """A write, sent once. Only `safe_outputs` and the bridge's deliveries call this."""
+        return self._patience.once(lambda: self._call(verb, path, {}, body))[1]
+
+    def query(self, document: str, **variables: Any) -> dict[str, Any]:
+        return self._patience.repeatable(lambda: self._graphql(document, variables))
+
+    def mutate(self, document: str, **variables: Any) -> dict[str, Any]:
+        """A write, sent once, like `send`."""
+        return self._patience.once(lambda: self._graphql(document, variables))
+
+    def _get(self, path: str, parameters: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+        return self._patience.repeatable(lambda: self._call("GET", path, parameters, None))
+
+    def _call(
+        self, verb: str, path: str, parameters: dict[str, Any], body: Any
+    ) -> tuple[dict[str, Any], Any]:
+        given = {name: value for name, value in parameters.items() if value is not None}
+        try:
+            return self._requester.requestJsonAndCheck(verb, path, given or None, input=body)
+        except GithubException as error:
+            raise explain(f"{verb} {path}", error.status, error.headers or {}, error.data) from None
+        except (requests.RequestException, ValueError) as error:
+            raise unavailable(f"{verb} {path}", type(error).__name__) from None
+
+    def _graphql(self, document: str, variables: dict[str, Any]) -> dict[str, Any]:
+        # Importing gql takes a third of a second, and most jobs never need it.
+        from onrecord.github.graphql import execute
+
+        return execute(self._settings, self.token, document, variables)

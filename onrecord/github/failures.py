@@ -1,0 +1,40 @@
+"""Sorting GitHub's failures into refused, rate-limited and unknown."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from onrecord.errors import RateLimited, ServiceError, Unavailable
+
+_REMEDIES = {
+    401: "The token is wrong or has expired. Replace GITHUB_TOKEN.",
+    403: "The token lacks a permission, or the issue is locked. Check the job's `permissions`.",
+    404: "Check the name and the number, and that the token can see the repository.",
+    410: "Issues are turned off in the repository, or this one was deleted.",
+}
+
+
+def unavailable(call: str, cause: str) -> Unavailable:
+    return Unavailable("github-unavailable", f"GitHub did not answer {call} ({cause}). Run this again.")
+
+
+def explain(call: str, status: int, headers: Mapping[str, Any], body: Any) -> ServiceError:
+    if status >= 500:
+        return unavailable(call, f"HTTP {status}")
+    said = str(body.get("message", "")) if isinstance(body, dict) else ""
+    if status == 429 or (status == 403 and ("rate limit" in said.lower() or "retry-after" in headers)):
+        return rate_limited(headers)
+    reasons = body.get("errors") if isinstance(body, dict) else None
+    codes = [str(reason.get("code")) for reason in reasons or () if isinstance(reason, dict)]
+    cause = " ".join([f"HTTP {status}", said[:200].rstrip("."), *(f"({code})" for code in codes[:3])])
+    message = f"GitHub refused {call}: {cause.strip()}. {_REMEDIES.get(status, '')}".strip()
+    return ServiceError(f"github-{status}", message, status=status)
+
+
+def rate_limited(headers: Mapping[str, Any]) -> RateLimited:
+    if str(told := headers.get("retry-after", "")).isdigit():
+        return RateLimited("GitHub", float(told))
+    reset = str(headers.get("x-ratelimit-reset", ""))
+    if str(headers.get("x-ratelimit-remaining")) == "0" and reset.isdigit():
+        return RateLimited("GitHub", max(0, int(reset) - time.time()) + 1)
+    return RateLimited("GitHub", 60)

@@ -1,0 +1,119 @@
+"""Reading a live repository."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import takewhile
+from urllib.parse import quote
+
+from onrecord.errors import ServiceError
+from onrecord.github.client import GitHubClient
+from onrecord.github.records import Comment, Issue, IssueEvent, Repository
+from onrecord.github.source import ACTIONS_BOT
+from onrecord.settings import Settings
+
+# Slack's clock and GitHub's need not agree.
+_CLOCK_SKEW = timedelta(minutes=5)
+
+
+class GitHubReader:
+    """Remembers what it reads, so that gathering and the look before each write share their calls.
+
+    The jobs of a repository have 1,000 calls an hour between them.
+    """
+
+    def __init__(self, client: GitHubClient, full_name: str, settings: Settings) -> None:
+        self.client = client
+        self.path = f"/repos/{full_name}"
+        self.full_name = full_name
+        self._trusted_authors = settings.trusted_authors
+        self._issues: dict[int, Issue | None] = {}
+        self._comments: dict[int, list[Comment]] = {}
+        self._listed_since: datetime | None = None
+
+    def forget(self) -> None:
+        """After a write of unknown outcome, only GitHub knows."""
+        self._issues.clear()
+        self._comments.clear()
+        self._listed_since = None
+
+    def remember_issue(self, issue: Issue) -> None:
+        self._issues[issue.number] = issue
+
+    def remember_comment(self, number: int, comment: Comment) -> None:
+        if number in self._comments:
+            self._comments[number].append(comment)
+
+    def repository(self) -> Repository:
+        return self._repository
+
+    def is_ours(self, login: str | None) -> bool:
+        return login is not None and login.lower() in self._identities
+
+    def issue(self, number: int) -> Issue | None:
+        if number not in self._issues:
+            self._issues[number] = self._read_issue(number)
+        return self._issues[number]
+
+    def own_issues(self, since: datetime) -> Sequence[Issue]:
+        # Search would be one call, but it lags by minutes, and a miss here is a duplicate.
+        if self._listed_since is None or since < self._listed_since:
+            for login in self._identities:
+                listing = self.list_issues(creator=login, state="all")
+                for issue in takewhile(lambda issue: _is_since(issue, since - _CLOCK_SKEW), listing):
+                    self.remember_issue(issue)
+            self._listed_since = since
+        known = (issue for issue in self._issues.values() if issue and issue.pull_request is None)
+        return sorted((issue for issue in known if self.is_ours(issue.user)), key=lambda issue: -issue.number)
+
+    def open_issues(self) -> Iterator[Issue]:
+        return self.list_issues(state="open")
+
+    def list_issues(self, **filters: str) -> Iterator[Issue]:
+        """Newest first, without pull requests."""
+        for raw in self.client.read_pages(f"{self.path}/issues", sort="created", direction="desc", **filters):
+            if "pull_request" not in raw:
+                yield Issue.model_validate(raw)
+
+    def comments(self, number: int) -> Sequence[Comment]:
+        if number not in self._comments:
+            listing = self.client.read_pages(f"{self.path}/issues/{number}/comments")
+            self._comments[number] = [Comment.model_validate(raw) for raw in listing]
+        return self._comments[number]
+
+    def events(self, number: int) -> Sequence[IssueEvent]:
+        listing = self.client.read_pages(f"{self.path}/issues/{number}/events")
+        return sorted((IssueEvent.model_validate(raw) for raw in listing), key=lambda event: event.id)
+
+    def can_write(self, login: str) -> bool:
+        try:
+            answer = self.client.read(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
+        except ServiceError as error:
+            if error.status != 404:
+                raise
+            return False
+        return answer["permission"] in ("admin", "write")
+
+    @cached_property
+    def _repository(self) -> Repository:
+        return Repository.model_validate(self.client.read(self.path))
+
+    @cached_property
+    def _identities(self) -> tuple[str, ...]:
+        logins = (ACTIONS_BOT, *self._trusted_authors, self.client.login())
+        return tuple(dict.fromkeys(login.lower() for login in logins if login))
+
+    def _read_issue(self, number: int) -> Issue | None:
+        try:
+            issue = Issue.model_validate(self.client.read(f"{self.path}/issues/{number}"))
+        except ServiceError as error:
+            if error.status not in (404, 410):
+                raise
+            return None
+        # GitHub redirects to wherever a transferred issue went, under its new number.
+        home = f"/{self.repository().full_name}/".lower()
+        return issue if issue.number == number and home in issue.html_url.lower() else None
+
+
+def _is_since(issue: Issue, moment: datetime) -> bool:
+    return issue.created_at is None or issue.created_at >= moment

@@ -1,0 +1,68 @@
+"""GitHub's things, under REST's field names, holding only what onrecord uses."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+
+
+def _inner(field: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: value.get(field) if isinstance(value, dict) else value)
+
+
+Login = Annotated[str | None, _inner("login")]
+LabelName = Annotated[str, _inner("name")]
+Body = Annotated[str, BeforeValidator(lambda value: value or "")]
+Moment = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Repository(Record):
+    full_name: str
+    private: bool = True
+    default_branch: str = "main"
+
+
+class Comment(Record):
+    id: int = 0
+    body: Body = ""
+    user: Login = None
+    html_url: str = ""
+    created_at: Moment | None = None
+    updated_at: Moment | None = None
+
+
+class Issue(Record):
+    number: int
+    id: int = 0
+    title: str = ""
+    body: Body = ""
+    state: str = "open"
+    state_reason: str | None = None
+    user: Login = None
+    labels: tuple[LabelName, ...] = ()
+    html_url: str = ""
+    locked: bool = False
+    pull_request: dict[str, Any] | None = None
+    parent_issue_url: str | None = None
+    created_at: Moment | None = None
+    updated_at: Moment | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+    def has_label(self, name: str) -> bool:
+        return name.casefold() in (label.casefold() for label in self.labels)
+
+
+class IssueEvent(Record):
+    id: int
+    event: str
+    actor: Login = None
+    label: LabelName | None = None
+    state_reason: str | None = None
+    created_at: Moment | None = None

@@ -1,0 +1,49 @@
+"""What jobs may ask about a repository. The live API and saved files both answer."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Protocol
+
+from onrecord.github.records import Comment, Issue, IssueEvent, Repository
+from onrecord.witnesses import Marker, legacy_marker_in, marker_in
+
+ACTIONS_BOT = "github-actions[bot]"
+
+
+class GitHubSource(Protocol):
+    def repository(self) -> Repository: ...
+
+    def is_ours(self, login: str | None) -> bool: ...
+
+    def issue(self, number: int) -> Issue | None:
+        """None where it never existed, was deleted or was moved. It may be a pull request."""
+
+    def own_issues(self, since: datetime) -> Sequence[Issue]:
+        """Open and closed, by our identities, newest first, at least back to `since`."""
+
+    def open_issues(self) -> Iterable[Issue]:
+        """Newest first, without pull requests, and fetched only as far as it is read."""
+
+    def comments(self, number: int) -> Sequence[Comment]:
+        """Oldest first."""
+
+    def events(self, number: int) -> Sequence[IssueEvent]:
+        """Oldest first."""
+
+    def can_write(self, login: str) -> bool: ...
+
+
+def trusted_marker(written: Issue | Comment, github: GitHubSource) -> Marker | None:
+    """Anyone can paste a marker, so it counts only from one of our identities."""
+    marker = marker_in(written.body)
+    if marker is None and isinstance(written, Issue):
+        marker = legacy_marker_in(written.body)
+    return marker if marker and github.is_ours(written.user) else None
+
+
+def issue_number_in(url: str, *, server_url: str, repository: str) -> int | None:
+    """The number, where the address is that of an issue in this repository or of one of its comments."""
+    prefix = re.escape(f"{server_url}/{repository}/issues/")
+    found = re.match(rf"{prefix}([0-9]{{1,9}})(?![\w-])", url, re.IGNORECASE)
+    return int(found[1]) if found else None

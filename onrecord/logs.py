@@ -1,0 +1,38 @@
+"""JSON logs on standard error. Each line carries the key of the work in hand, and never Slack text."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from pythonjsonlogger.json import JsonFormatter
+
+log = logging.getLogger("onrecord")
+_key: ContextVar[str | None] = ContextVar("key", default=None)
+
+
+@contextmanager
+def working_on(key: str) -> Iterator[None]:
+    token = _key.set(key)
+    try:
+        yield
+    finally:
+        _key.reset(token)
+
+
+def _add_key(record: logging.LogRecord) -> bool:
+    if key := _key.get():
+        record.__dict__.setdefault("key", key)
+    return True
+
+
+def configure_logging(level: str = "info") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        JsonFormatter("%(levelname)s %(message)s", rename_fields={"levelname": "level"}, timestamp="time")
+    )
+    handler.addFilter(_add_key)
+    # The client libraries log whole request bodies at their lower levels, so only ours is turned up.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("slack_sdk").setLevel(logging.CRITICAL)
+    log.setLevel(level.upper())

@@ -1,0 +1,49 @@
+"""When a call to Slack or GitHub is worth making again."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from onrecord.errors import RateLimited, Unavailable
+from onrecord.logs import log
+from onrecord.settings import Settings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Patience:
+    """By default none, which suits a caller that keeps its own queue."""
+
+    attempts: int = 1
+    first_pause: float = 0
+    rate_limit_wait: float = 0
+
+    @classmethod
+    def of_a_job(cls, settings: Settings) -> Self:
+        return cls(3, settings.retry_seconds, settings.rate_limit_wait_seconds)
+
+    def pause(self, attempt: int) -> None:
+        time.sleep(self.first_pause * 2**attempt)
+
+    def once(self, call: Callable[[], T]) -> T:
+        """Wait out rate limits, which mean that nothing happened. Any other failure is the caller's."""
+        waited = 0.0
+        while True:
+            try:
+                return call()
+            except RateLimited as limit:
+                waited += max(limit.retry_after, 1)
+                if waited > self.rate_limit_wait:
+                    raise
+                log.info("waiting out a rate limit", extra={"seconds": limit.retry_after})
+                time.sleep(limit.retry_after)
+
+    def repeatable(self, call: Callable[[], T]) -> T:
+        for attempt in range(self.attempts - 1):
+            try:
+                return self.once(call)
+            except Unavailable:
+                self.pause(attempt)
+        return self.once(call)

@@ -1,0 +1,32 @@
+"""The live Slack and GitHub of one job, connected when first needed."""
+
+from functools import cached_property
+
+from onrecord.github.client import GitHubClient
+from onrecord.github.reader import GitHubReader
+from onrecord.patience import Patience
+from onrecord.settings import Settings
+from onrecord.slack.client import SlackClient
+from onrecord.slack.reader import SlackReader
+
+
+class Services:
+    def __init__(self, settings: Settings, patience: Patience | None = None) -> None:
+        self.settings = settings
+        self.patience = patience or Patience.of_a_job(settings)
+        self._repositories: dict[str, GitHubReader] = {}
+
+    @cached_property
+    def slack(self) -> SlackReader:
+        return SlackReader(SlackClient(self.settings, self.patience))
+
+    def github(self, repository: str | None = None) -> GitHubReader:
+        name = repository or self.settings.repository
+        if name.lower() not in self._repositories:
+            client = GitHubClient(self.settings, self.patience, name)
+            self._repositories[name.lower()] = GitHubReader(client, name, self.settings)
+        return self._repositories[name.lower()]
+
+    def forget(self) -> None:
+        for reader in self._repositories.values():
+            reader.forget()

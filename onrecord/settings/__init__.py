@@ -1,0 +1,65 @@
+"""All settings. Each group has a module; docs/settings.md explains them to users."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, SecretStr, model_validator
+
+from onrecord.errors import InputError
+from onrecord.settings.bridge import BridgeSettings
+from onrecord.settings.context import ContextSettings
+from onrecord.settings.gate import GateSettings
+from onrecord.settings.postbacks import PostbackSettings
+from onrecord.settings.reactions import ReactionSettings
+from onrecord.settings.services import RunnerSettings, ServiceSettings
+from onrecord.settings.values import lower_case
+
+
+class Settings(
+    ServiceSettings,
+    RunnerSettings,
+    ReactionSettings,
+    GateSettings,
+    BridgeSettings,
+    ContextSettings,
+    PostbackSettings,
+):
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(lower_case)] = "info"
+
+    @model_validator(mode="after")
+    def _guards_name_real_channels(self) -> Self:
+        """A slip in one of these lists would leave the channel that was meant unguarded."""
+        known = {*self.slack_allowed_channel_ids, *self.slack_write_channel_ids}
+        for name, listed in (
+            ("ONRECORD_SAFE_MODE_CHANNEL_IDS", self.safe_mode_channel_ids),
+            ("ONRECORD_NO_FREE_TEXT_CHANNEL_IDS", self.no_free_text_channel_ids),
+        ):
+            if known and (unknown := sorted(set(listed) - known)):
+                raise ValueError(
+                    f"{name} lists {unknown[0]}, which is no allowed channel. Correct or remove it"
+                )
+        return self
+
+    @property
+    def repository(self) -> str:
+        if not self.github_repository:
+            raise InputError("GITHUB_REPOSITORY is not set. Set it to the repository, such as acme/app.")
+        return self.github_repository
+
+    def repository_for(self, channel_id: str) -> str:
+        return self.channel(channel_id).repository or self.repository
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        values = (getattr(self, name) for name in type(self).model_fields)
+        return tuple(value.get_secret_value() for value in values if isinstance(value, SecretStr))
+
+    def missing_allowlists(self) -> list[str]:
+        missing = []
+        if not self.slack_allowed_channel_ids:
+            missing.append("SLACK_ALLOWED_CHANNEL_IDS (the channels that onrecord may read)")
+        if not (self.slack_allowed_user_ids or self.slack_allowed_trigger_usergroups):
+            missing.append(
+                "SLACK_ALLOWED_USER_IDS or SLACK_ALLOWED_TRIGGER_USERGROUPS "
+                "(who may trigger it; * is every full member)"
+            )
+        return missing

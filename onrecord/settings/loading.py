@@ -1,0 +1,106 @@
+"""Finding settings: the environment, the repository's variables, `.env`, then `.github/onrecord.toml`."""
+
+import difflib
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from onrecord.errors import InputError
+from onrecord.settings import Settings
+from onrecord.settings.values import variable_name
+
+SETTINGS_FILE = Path(".github/onrecord.toml")
+# A workflow passes all its repository's variables in this one, so that none can be left out by mistake.
+VARIABLES = "ONRECORD_VARIABLES"
+_NAMES = {variable_name(field) for field in Settings.model_fields}
+
+
+class _Layered(Settings, BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        enable_decoding=False,
+        # Or a stray CHANNELS or DATABASE_URL in the environment would be taken for ours.
+        populate_by_name=False,
+        validate_by_name=False,
+        extra="ignore",
+    )
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[Any, ...]:
+        return (
+            lambda: _tidy(env_settings()),
+            lambda: _tidy(_repository_variables()),
+            lambda: _tidy(dotenv_settings()),
+            lambda: _tidy(_settings_file()),
+        )
+
+
+def load_settings() -> Settings:
+    try:
+        return _Layered()
+    except UnicodeDecodeError:
+        raise InputError(".env is not UTF-8 text. Save it as UTF-8.") from None
+    except ValidationError as error:
+        raise InputError("\n".join(_describe(problem) for problem in error.errors())) from None
+
+
+def _describe(problem: Any) -> str:
+    name, *inner = problem["loc"] or ("settings",)
+    place = ".".join([str(name).upper(), *(step for step in inner if isinstance(step, str))])
+    reason = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "bool_parsing":
+        reason = "write true or false"
+    return f"{place}: {reason}."
+
+
+def _tidy(values: dict[str, Any]) -> dict[str, Any]:
+    stripped = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
+    return {name: value for name, value in stripped.items() if name in _NAMES and value != ""}
+
+
+def _repository_variables() -> dict[str, Any]:
+    try:
+        variables = json.loads(os.environ.get(VARIABLES) or "{}") or {}
+        return {name.lower(): value for name, value in variables.items()}
+    except (json.JSONDecodeError, AttributeError):
+        raise InputError(f"{VARIABLES} is not a JSON object. Set it to ${{{{ toJSON(vars) }}}}.") from None
+
+
+def _settings_file() -> dict[str, Any]:
+    if not SETTINGS_FILE.exists():
+        return {}
+    try:
+        written = tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{SETTINGS_FILE} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise InputError(f"{SETTINGS_FILE} cannot be read as TOML: {error}") from None
+    return {_name_in_file(name): value for name, value in written.items()}
+
+
+def _name_in_file(written: str) -> str:
+    field = written.lower().replace("-", "_").removeprefix("onrecord_")
+    if field not in Settings.model_fields:
+        similar = difflib.get_close_matches(field, Settings.model_fields, n=1)
+        hint = f"Did you mean {similar[0]}?" if similar else "docs/settings.md lists them."
+        raise InputError(f"{SETTINGS_FILE}: there is no setting {written!r}. {hint}")
+    if "SecretStr" in str(Settings.model_fields[field].annotation):
+        raise InputError(
+            f"{SETTINGS_FILE}: {written} is a secret, and this file is committed. "
+            f"Remove it, and set {variable_name(field).upper()} in the environment."
+        )
+    return variable_name(field)

@@ -1,0 +1,113 @@
+"""Reading the live workspace."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+
+from onrecord.errors import ServiceError
+from onrecord.messages import Channel, Identity, Message, Reaction, User, ts_order
+from onrecord.slack.client import SlackClient
+from onrecord.slack.source import permalink_at
+
+_PAGE = 200
+
+
+class SlackReader:
+    """Remembers who people and channels are for as long as it lives. Messages are always read afresh."""
+
+    def __init__(self, client: SlackClient) -> None:
+        self.client = client
+        self._identity = cache(self._read_identity)
+        self._channel = cache(self._read_channel)
+        self._user = cache(self._read_user)
+        self._group_members = cache(self._read_group_members)
+        self._group_names = cache(self._read_group_names)
+
+    def identity(self) -> Identity:
+        return self._identity()
+
+    def channel(self, channel_id: str) -> Channel:
+        return self._channel(channel_id)
+
+    def user(self, user_id: str) -> User | None:
+        return self._user(user_id)
+
+    def group_members(self, group_id: str) -> frozenset[str]:
+        return self._group_members(group_id)
+
+    def group_names(self) -> Mapping[str, str]:
+        return self._group_names()
+
+    def message(self, channel_id: str, ts: str) -> Message | None:
+        # History omits replies, and answers with a neighbour instead. Replies takes any ts, but may
+        # start at the root.
+        return next((message for message in self._replies(channel_id, ts) if message.ts == ts), None)
+
+    def thread(self, channel_id: str, root_ts: str) -> Sequence[Message]:
+        # Every page starts with the root again.
+        by_ts = {message.ts: message for message in self._replies(channel_id, root_ts)}
+        return sorted(by_ts.values(), key=lambda message: ts_order(message.ts))
+
+    def history(self, channel_id: str, since: datetime) -> Iterator[Message]:
+        for raw in self.client.read_pages(
+            "conversations.history",
+            "messages",
+            channel=channel_id,
+            oldest=f"{max(0, int(since.timestamp()))}.000000",
+            inclusive=True,
+            limit=_PAGE,
+            include_all_metadata=True,
+        ):
+            yield Message.from_api(channel_id, raw)
+
+    def reactions(self, message: Message) -> Sequence[Reaction]:
+        if all(len(reaction.users) >= reaction.count for reaction in message.reactions):
+            return message.reactions
+        full = self.client.read("reactions.get", channel=message.channel_id, timestamp=message.ts, full=True)
+        return [Reaction.model_validate(raw) for raw in full["message"].get("reactions", ())]
+
+    def permalink(self, message: Message) -> str:
+        # The same link that chat.getPermalink gives, without a call for each message.
+        return permalink_at(self.identity().url, message)
+
+    def _replies(self, channel_id: str, ts: str) -> Iterator[Message]:
+        try:
+            for raw in self.client.read_pages(
+                "conversations.replies",
+                "messages",
+                channel=channel_id,
+                ts=ts,
+                limit=_PAGE,
+                include_all_metadata=True,
+            ):
+                yield Message.from_api(channel_id, raw)
+        except ServiceError as error:
+            if error.code not in ("thread_not_found", "message_not_found"):
+                raise
+
+    def _read_identity(self) -> Identity:
+        return Identity.model_validate(self.client.read("auth.test"))
+
+    def _read_channel(self, channel_id: str) -> Channel:
+        return Channel.from_api(self.client.read("conversations.info", channel=channel_id)["channel"])
+
+    def _read_user(self, user_id: str) -> User | None:
+        try:
+            return User.from_api(self.client.read("users.info", user=user_id)["user"])
+        except ServiceError as error:
+            if error.code not in ("user_not_found", "user_not_visible"):
+                raise
+            return None
+
+    def _read_group_members(self, group_id: str) -> frozenset[str]:
+        return frozenset(self.client.read("usergroups.users.list", usergroup=group_id)["users"])
+
+    def _read_group_names(self) -> Mapping[str, str]:
+        try:
+            groups = self.client.read("usergroups.list")["usergroups"]
+        except ServiceError as error:
+            # Only teams with a group allowlist need this scope, and a name is not worth failing for.
+            if error.code not in ("missing_scope", "plan_upgrade_required"):
+                raise
+            return {}
+        return {group["id"]: group.get("handle") or group["name"] for group in groups}

@@ -1,0 +1,58 @@
+"""Keys, which name a piece of work, and the inputs that carry one to a job."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from onrecord.meanings import Meaning
+from onrecord.messages import SLACK_ID, TIMESTAMP
+
+SlackId = Annotated[str, StringConstraints(pattern=rf"^{SLACK_ID}$")]
+Timestamp = Annotated[str, StringConstraints(pattern=rf"^{TIMESTAMP}$")]
+# Keys stand in HTML comments, run names and logs, so they hold nothing that needs escaping.
+KEY = r"[A-Za-z0-9][A-Za-z0-9_.:/-]{0,299}"
+
+_REACTION_KEY = re.compile(rf"slack-reaction-({'|'.join(Meaning)}):({SLACK_ID}):({TIMESTAMP}):([a-z_]+)")
+
+
+@dataclass(frozen=True)
+class ReactionKey:
+    meaning: Meaning
+    channel_id: str
+    ts: str
+
+    def __str__(self) -> str:
+        # The default emoji, whatever is configured, so that choosing another creates no duplicates.
+        return f"slack-reaction-{self.meaning}:{self.channel_id}:{self.ts}:{self.meaning.default_emoji}"
+
+    @classmethod
+    def parse(cls, key: str) -> Self | None:
+        """The reaction behind a trigger's key, or behind the key of one of its outputs."""
+        found = _REACTION_KEY.match(key)
+        if not found or found[4] != Meaning(found[1]).default_emoji:
+            return None
+        return cls(Meaning(found[1]), found[2], found[3])
+
+
+def output_key(trigger_key: str, output_type: str, ordinal: int = 1) -> str:
+    return f"{trigger_key}:{output_type}:{ordinal}"
+
+
+class SlackThread(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    channel_id: SlackId
+    ts: Timestamp
+
+
+class DispatchInputs(BaseModel):
+    """What the reaction workflow is started with: ids only. The job checks all of it against Slack."""
+
+    model_config = ConfigDict(frozen=True)
+
+    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")]
+    # With the channel, the root's ts names the concurrency group.
+    channel_id: SlackId
+    thread_ts: Timestamp

@@ -1,0 +1,3 @@
+from onrecord_cli.main import main
+
+main(prog_name="onrecord")

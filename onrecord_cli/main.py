@@ -1,0 +1,54 @@
+"""The command's entry point. A subcommand's module is imported only when it is called."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from onrecord import __version__
+
+# Each has a module of the same name in `commands`, with a `command` in it.
+COMMANDS = {
+    "demo": "Show what onrecord would write for a made-up team.",
+    "dry-run": "Plan the triggers in saved files, and write nothing.",
+    "serve": "Run the bridge from Slack to GitHub Actions.",
+    "inbox": "List, retry or drop the bridge's triggers.",
+    "run": "Do the job that the GitHub Actions event asks for.",
+    "publish": "Pass an agent's proposed outputs through the gate.",
+    "fetch": "Capture allowlisted channels as a redacted fixture.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"onrecord_cli.commands.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from onrecord.errors import OnrecordError
+
+        try:
+            return super().invoke(ctx)
+        except OnrecordError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_status)
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="onrecord")
+def main() -> None:
+    """React to a Slack message, and GitHub Actions puts it on the record.
+
+    \b
+    Example:
+      onrecord demo
+    """
