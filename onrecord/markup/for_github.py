@@ -1,0 +1,143 @@
+"""Untrusted text as GitHub Markdown that looks the same and does nothing.
+
+The text is parsed and written afresh, so only what is written here can reach GitHub.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from onrecord.markup.github_defusing import LIVE, defused, in_code, without_live_text
+from onrecord.markup.github_spans import VERBATIM, can_stand_bare, write_line
+from onrecord.markup.literal import fenced, shorten, strip_invisible
+from onrecord.markup.parsing import Block, parse
+from onrecord.markup.redaction import redact, redact_source
+from onrecord.markup.references import Reference, find_references, with_references
+from onrecord.markup.spans import Span, lines_of, merged, on_one_line, spans_of, without_secrets
+from onrecord.markup.urls import bare_urls
+
+__all__ = ["Reference", "find_references", "github_inline", "github_markdown", "github_title"]
+
+# GitHub draws or applies these instead of showing their text.
+_ACTIVE_LANGUAGES = frozenset({"geojson", "math", "mermaid", "stl", "suggestion", "topojson"})
+_ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
+_MAY_FOLLOW_A_LINE = re.compile(r"[-+*] \S|1[.)] \S|```+[^`\n]*\n|>")
+_TITLE_CODE = re.compile(r"(?<![`\\])`([^`]+)`(?!`)")
+_BACKSLASHES_AT_END = re.compile(r"(?<!\\)\\++\Z")
+
+
+def github_markdown(
+    markdown: str,
+    *,
+    references: Mapping[str, Reference] = MappingProxyType({}),
+    secrets: Iterable[str] = (),
+    server_url: str = "https://github.com",
+) -> str:
+    """Self-contained Markdown with no mention, cross-reference, HTML, image, hidden text or secret."""
+    writer = _Writer(references, tuple(secrets), server_url)
+    return writer.blocks(parse(redact_source(markdown, writer.secrets)))
+
+
+def github_inline(text: str, *, secrets: Iterable[str] = ()) -> str:
+    """Plain text as one line of Markdown, fit for a table cell, a link label or bold."""
+    return write_line(without_live_text(merged(_around_urls(_one_line(text, secrets)))))
+
+
+def github_title(text: str, limit: int = 256, *, secrets: Iterable[str] = ()) -> str:
+    """Plain text as a title, where GitHub renders code spans and no other Markdown."""
+    line, room = _one_line(text, secrets), limit
+    while len(title := _defused_title(shorten(line, room))) > max(limit, 0):
+        room = min(room - 1, room * limit // len(title))
+    return title
+
+
+def _one_line(text: str, secrets: Iterable[str]) -> str:
+    known = tuple(secrets)
+    return redact(" ".join(redact(strip_invisible(text), known).split()), known)
+
+
+def _around_urls(line: str) -> Iterator[Span]:
+    """A link cannot stand in a label, so a URL that cannot stay bare becomes code."""
+    done = 0
+    for start, end in bare_urls(line):
+        url = line[start:end]
+        is_bare = can_stand_bare(url, line[max(start - 1, 0) : start], line[end : end + 4] + "\n")
+        yield Span(line[done:start])
+        yield Span(url, (VERBATIM,)) if is_bare else Span(url, is_code=True)
+        done = end
+    yield Span(line[done:])
+
+
+def _defused_title(line: str) -> str:
+    if not LIVE.search(line):
+        return line
+    # A stray backtick, or a backslash before one of ours, would turn code and text inside out.
+    pieces = enumerate(_TITLE_CODE.split(line))
+    spans = merged(Span(piece.replace("`", "'"), is_code=bool(index % 2)) for index, piece in pieces)
+    for pattern in (LIVE, _BACKSLASHES_AT_END):
+        spans = merged(part for span in spans for part in in_code(span, pattern))
+    return "".join(f"`{span.text}`" if span.is_code else span.text for span in spans)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    references: Mapping[str, Reference]
+    secrets: tuple[str, ...]
+    server_url: str
+
+    def blocks(self, blocks: list[Block], *, is_tight: bool = False) -> str:
+        parts: list[str] = []
+        previous = ""
+        for block in blocks:
+            if text := self._block(block):
+                is_closed = previous in ("fence", "heading") and block.kind != "table"
+                may_touch = is_closed or (previous == "paragraph" and _MAY_FOLLOW_A_LINE.match(text))
+                parts += ["\n" if is_tight and may_touch else "\n\n", text]
+                previous = block.kind
+        return "".join(parts[1:])
+
+    def _block(self, block: Block) -> str:
+        match block.kind:
+            case "paragraph":
+                return "\n".join(filter(None, map(write_line, lines_of(self._spans(block)))))
+            case "heading":
+                return f"{'#' * int(block.token.tag[1])} {self._line(block)}".rstrip()
+            case "blockquote":
+                alert = f"[!{block.flag.upper()}]\n" if block.flag else ""
+                return _prefixed(alert + self.blocks(block.children), "> ", "> ")
+            case "bullet_list" | "ordered_list":
+                is_tight = block.is_tight
+                return ("\n" if is_tight else "\n\n").join(self._item(i, is_tight) for i in block.children)
+            case "table":
+                return self._table(block.rows)
+            case "hr":
+                # After a bullet, dashes would make the bullet part of the rule.
+                return "___" if block.token.level else "---"
+            case _:
+                language, code = block.code
+                is_inert = language.lower() not in _ACTIVE_LANGUAGES and redact(language) == language
+                return fenced(redact(code, self.secrets), language if is_inert else "text")
+
+    def _item(self, item: Block, is_tight: bool) -> str:
+        marker = f"{item.token.info}{item.token.markup} "
+        text = self.blocks(item.children, is_tight=is_tight)
+        has_box = item.flag and self._block(item.children[0])
+        return _prefixed(f"[{item.flag}] {text}" if has_box else text, marker, " " * len(marker))
+
+    def _table(self, rows: list[list[Block]]) -> str:
+        lines = [[self._line(cell, in_table=True) if cell.inline else "" for cell in row] for row in rows]
+        lines.insert(1, [_ALIGNMENTS.get(str(cell.token.attrs.get("style")), "---") for cell in rows[0]])
+        return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+    def _line(self, block: Block, *, in_table: bool = False) -> str:
+        return write_line(on_one_line(self._spans(block)), in_table=in_table)
+
+    def _spans(self, block: Block) -> list[Span]:
+        spans = with_references(spans_of(block.inline), self.references)
+        return defused(without_secrets(spans, self.secrets), self.server_url)
+
+
+def _prefixed(text: str, first: str, rest: str) -> str:
+    prefixes = ((rest if index else first, line) for index, line in enumerate(text.split("\n")))
+    return "\n".join(prefix + line if line else prefix.rstrip() for prefix, line in prefixes)

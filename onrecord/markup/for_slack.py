@@ -1,0 +1,173 @@
+"""Untrusted Markdown as Slack mrkdwn that pings nobody and disguises no link.
+
+Send it with `link_names` off, and in a block with `verbatim` on: otherwise Slack makes a ping of @here.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from types import MappingProxyType
+
+from onrecord.markup.links import addresses_in
+from onrecord.markup.parsing import Block, parse
+from onrecord.markup.redaction import redact, redact_source
+from onrecord.markup.references import Reference, with_references
+from onrecord.markup.slack_cutting import FENCE, cut_mrkdwn
+from onrecord.markup.spans import (
+    Link,
+    Span,
+    lines_of,
+    merged,
+    on_one_line,
+    rewrite_links,
+    spans_of,
+    spelled_out,
+    text_of,
+    without_secrets,
+)
+from onrecord.markup.urls import host_of, link_target
+
+_DELIMITERS = {"strong": "*", "em": "_", "s": "~"}
+_CHECKBOXES = {" ": "☐ ", "x": "☑ ", "": ""}
+_LONGEST_REPEATED_HEADER = 200
+_SCHEME = re.compile(r"\A(?:https?://|mailto:)?(?:www\.)?", re.I)
+# An ending with a letter that is not ASCII, as in a look-alike of .com.
+_FOREIGN_DOMAIN = re.compile(r"\w\.[A-Za-z]{0,20}[^\W\d_A-Za-z]")
+
+
+def slack_text(
+    markdown: str,
+    *,
+    limit: int,
+    references: Mapping[str, Reference] = MappingProxyType({}),
+    secrets: Iterable[str] = (),
+    trusted_host: Callable[[str], bool],
+) -> str:
+    """At most `limit` characters of mrkdwn, counted after escaping."""
+    writer = _Writer(references, tuple(secrets), trusted_host)
+    lines = writer.blocks(parse(redact_source(markdown, writer.secrets)), gap=True)
+    return cut_mrkdwn("\n".join(lines), limit)
+
+
+def escape_mrkdwn(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+@dataclass(frozen=True)
+class _Writer:
+    """Yields lines. A code block counts as one, and takes no prefix, since Slack would show it as code."""
+
+    references: Mapping[str, Reference]
+    secrets: tuple[str, ...]
+    trusted_host: Callable[[str], bool]
+
+    def blocks(self, blocks: list[Block], *, gap: bool) -> list[str]:
+        lines: list[str] = []
+        for block in blocks:
+            written = list(self._block(block))
+            lines += ["", *written] if gap and lines and written else written
+        return lines
+
+    def _block(self, block: Block) -> Iterator[str]:
+        match block.kind:
+            case "paragraph":
+                yield from map(_write_line, lines_of(self._spans(block)))
+            case "heading":
+                yield _write_line(_bold(on_one_line(self._spans(block))))
+            case "blockquote":
+                alert = [f"*{block.flag.title()}*"] if block.flag else []
+                # Slack has one level of quotation.
+                for line in alert + self.blocks(block.children, gap=True):
+                    yield line if line.startswith((FENCE, ">")) else f"> {line}".rstrip()
+            case "bullet_list" | "ordered_list":
+                for number, item in enumerate(block.children, int(block.token.attrs.get("start", 1))):
+                    yield from self._item(item, f"{number}. " if block.kind == "ordered_list" else "• ")
+            case "table":
+                yield from self._table(block.rows)
+            case "hr":
+                yield "———"
+            case _:
+                code = escape_mrkdwn(redact(block.code[1], self.secrets)).removesuffix("\n")
+                yield f"{FENCE}\n{_without_fences(code)}\n{FENCE}"
+
+    def _item(self, item: Block, bullet: str) -> Iterator[str]:
+        lines = self.blocks(item.children, gap=False)
+        first = lines.pop(0) if lines and not lines[0].startswith((FENCE, ">")) else ""
+        yield f"{bullet}{_CHECKBOXES[item.flag]}{first}".rstrip()
+        yield from (line if line.startswith((FENCE, ">")) else f"    {line}" for line in lines)
+
+    def _table(self, rows: list[list[Block]]) -> Iterator[str]:
+        """A bullet for each row, with each value after the name of its column."""
+        names, *body = [[self._cell(cell) for cell in row] for row in rows]
+        if not body or sum(map(len, names)) > _LONGEST_REPEATED_HEADER:
+            body, names = [names, *body], [""] * len(names)
+        for row in body:
+            pairs = zip(names, row, strict=False)
+            yield "• " + " · ".join(f"{name}: {value}" if name else value for name, value in pairs if value)
+
+    def _cell(self, cell: Block) -> str:
+        return _write_line(on_one_line(self._spans(cell))) if cell.inline else ""
+
+    def _spans(self, block: Block) -> list[Span]:
+        spans = with_references(spans_of(block.inline), self.references)
+        return rewrite_links(without_secrets(spans, self.secrets), self._undisguised)
+
+    def _undisguised(self, link: Link, label: list[Span]) -> list[Span]:
+        url, text = link_target(link.url), text_of(label)
+        host = host_of(url)
+        is_trusted = link.is_deliberate or (host is not None and self.trusted_host(host))
+        if url in (text, f"mailto:{text}") or (is_trusted and not _names_another_address(text, url)):
+            # Slack shows no styles inside a label.
+            shared = (style for style in label[0].styles if all(style in span.marks for span in label))
+            return [Span(text, (*shared, link))]
+        return spelled_out(label, url)
+
+
+def _names_another_address(label: str, url: str) -> bool:
+    label = unicodedata.normalize("NFKC", label)
+    target = _SCHEME.sub("", url).lower() + "/"
+    for address in addresses_in(label):
+        shown = _SCHEME.sub("", address).lower().rstrip("/")
+        if not target.startswith((f"{shown}/", f"{shown}?", f"{shown}#")):
+            return True
+    return bool(_FOREIGN_DOMAIN.search(label))
+
+
+def _bold(spans: list[Span]) -> list[Span]:
+    return merged(
+        span._replace(marks=("strong", *(mark for mark in span.marks if mark != "strong"))) for span in spans
+    )
+
+
+def _write_line(spans: list[Span]) -> str:
+    return _without_fences(_write(spans, 0).strip(" \t"))
+
+
+def _write(spans: list[Span], depth: int) -> str:
+    parts = []
+    for marks, run in groupby(spans, key=lambda span: span.marks[depth : depth + 1]):
+        if not marks:
+            parts += [_write_text(span) for span in run]
+        elif isinstance(marks[0], Link):
+            url, label = escape_mrkdwn(link_target(marks[0].url)), escape_mrkdwn(text_of(run))
+            parts.append(f"<{url}>" if label == url else f"<{url}|{label}>")
+        else:
+            parts.append(_wrapped(_write(list(run), depth + 1), _DELIMITERS[marks[0]]))
+    return "".join(parts)
+
+
+def _write_text(span: Span) -> str:
+    text = escape_mrkdwn(span.text)
+    return _wrapped(text, "`") if span.is_code and "`" not in text else text
+
+
+def _wrapped(text: str, delimiter: str) -> str:
+    core = text.strip()
+    return text.replace(core, delimiter + core + delimiter, 1) if core else text
+
+
+def _without_fences(text: str) -> str:
+    """Slack has no escape for three backticks, so a zero-width space parts them."""
+    return re.sub(r"``(?=`)", "``\u200b", text)

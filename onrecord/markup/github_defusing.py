@@ -1,0 +1,112 @@
+"""Taking the effect out of what GitHub acts on: mentions, references, closing keywords and math.
+
+GitHub looks for these in the rendered text, so a backslash does not stop it. Code does.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from onrecord.markup.redaction import REDACTED
+from onrecord.markup.spans import Link, Span, merged, relinked, rewrite_links, spelled_out, text_of
+from onrecord.markup.urls import bare_urls, host_of, is_linkable, link_target
+
+# Each match takes in the rest of its word: a remainder would start a text node, where @name is live.
+LIVE = re.compile(
+    r"""(?: (?<![a-z0-9]) (?: @[a-z0-9] | gh-\d | xmpp:(?=\S) )
+          | (?<![\w.+-]) [\w.+-]++ @ (?: [\w.+-]*+@ | [0-9a-f]{7,40}\b )
+          | (?: (?<![\w.-]) [\w.-]++/[\w.-]++ )? \#\d
+          | (?<![\w./:-]) [\w./:-]*? /(?:issues|pull|discussions)/\d
+        ) (?: [\w@\#/-]*[a-z0-9@\#] )?""",
+    re.I | re.X | re.A,
+)
+# A whole formula, or any dollar sign that could end one. "$5 or $10" is neither.
+_MATH = re.compile(r"\$\$+|\$[^\s$|][^$|\n]*+(?<!\s)\$(?![A-Za-z0-9$])|(?<!\s)\$(?![A-Za-z0-9])")
+_SIGIL_AT_END = re.compile(r"(?:[@#]|\bgh-)\Z", re.I)
+_ISSUE_PATH = re.compile(r"/(?:issues|pulls?|discussions)/[/.]*\d", re.I)
+_ISSUE_NUMBER = re.compile(r"(?:[\w.-]+/[\w.-]+)?#\d+")
+_CLOSING_KEYWORD = re.compile(r"(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) ?:? ?\Z", re.I)
+_AUTHORITY = re.compile(r"https?://[^/?#]*", re.I)
+
+
+def defused(spans: list[Span], server_url: str) -> list[Span]:
+    """Spans that read the same, and that neither notify anyone nor leave a trace on another issue."""
+    server = host_of(server_url)
+    spans = merged(part for span in spans for part in _with_bare_links(span))
+    spans = rewrite_links(spans, lambda link, label: _without_backlink(link, label, server))
+    return without_live_text(merged(_without_closing_keywords(map(_writable, spans))))
+
+
+def without_live_text(spans: list[Span]) -> list[Span]:
+    if text_of(spans).count("$") > 1:
+        spans = merged(part for span in spans for part in in_code(span, _MATH))
+    spans = merged(part for span in spans for part in in_code(span, LIVE))
+    return merged(_without_split_sigils(spans))
+
+
+def in_code(span: Span, pattern: re.Pattern[str]) -> Iterator[Span]:
+    """The span with every match of the pattern made code."""
+    is_exempt = span.is_code or (span.link and _is_plain_label(span.text, span.link))
+    done = 0
+    for found in () if is_exempt else pattern.finditer(span.text):
+        yield span.saying(span.text[done : found.start()])
+        yield Span(found[0], span.marks, is_code=True)
+        done = found.end()
+    yield span.saying(span.text[done:])
+
+
+def _is_plain_label(text: str, link: Link) -> bool:
+    """GitHub does not look inside links, and these labels would only be harder to read as code."""
+    return text == link.url or (link.is_deliberate and bool(_ISSUE_NUMBER.fullmatch(text)))
+
+
+def _with_bare_links(span: Span) -> Iterator[Span]:
+    done = 0
+    for start, end in bare_urls(span.text) if span.is_prose else ():
+        written = span.text[start:end]
+        url = f"http://{written}" if written[0] in "wW" else written
+        yield span.saying(span.text[done:start])
+        if is_linkable(url) and REDACTED not in url:
+            yield Span(written, (*span.marks, Link(url)))
+        else:
+            yield Span(written, span.marks, is_code=True)
+        done = end
+    yield span.saying(span.text[done:])
+
+
+def _without_backlink(link: Link, label: list[Span], server: str | None) -> list[Span]:
+    url = link_target(link.url)
+    if link.is_deliberate or not _ISSUE_PATH.search(unquote(url)):
+        return label
+    host = (host_of(url) or "").removeprefix("www.")
+    if host == "github.com":
+        quiet = Link(_AUTHORITY.sub("https://redirect.github.com", url, count=1))
+        is_bare = link.url.removeprefix("http://") == text_of(label).removeprefix("http://")
+        return [Span(quiet.url, (*label[0].styles, quiet))] if is_bare else relinked(label, quiet)
+    # Other GitHub servers have no redirecting host.
+    return spelled_out(label, link.url, as_code=True) if host == server else label
+
+
+def _writable(span: Span) -> Span:
+    """Give up on code that GitHub would not read as code, so that it is defused as text."""
+    needs_too_many_backticks = "`" * 64 in span.text
+    could_be_definition = "]:" in span.text and span.link
+    return span._replace(is_code=False) if needs_too_many_backticks or could_be_definition else span
+
+
+def _without_closing_keywords(spans: Iterable[Span]) -> Iterator[Span]:
+    """A keyword closes only what follows it directly, so an arrow goes between the two."""
+    recent, previous = "", None
+    for span in spans:
+        link = span.link
+        if link and link.is_deliberate and link != previous and _CLOSING_KEYWORD.search(recent):
+            yield Span("→ " if recent.endswith(" ") else " → ", span.styles)
+        recent, previous = re.sub(r"\s+", " ", recent + span.text)[-20:], link
+        yield span
+
+
+def _without_split_sigils(spans: list[Span]) -> Iterator[Span]:
+    """`@**sam**` reads as a mention, though no single span holds one."""
+    for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
+        is_split = following.text[:1].isalnum() and not following.is_code
+        yield from in_code(span, _SIGIL_AT_END) if is_split else (span,)

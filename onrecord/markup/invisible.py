@@ -1,0 +1,38 @@
+"""Characters that a reader cannot see, and the few places where writing needs them."""
+
+import re
+
+# Controls (but for tab and newline), format characters, fillers, selectors, tags and surrogates.
+INVISIBLE = (
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f"
+    r"\u202a-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\ufffe\uffff"
+    r"\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_EMOJI = (
+    r"[\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u27ff\u2900-\u2bff\u3030\u303d\u3297\u3299"
+    r"\U0001f000-\U0001faff]"
+)
+# Arabic, Syriac, the Indic scripts, Myanmar, Khmer and Mongolian.
+_JOINING_LETTER = r"[\u0620-\u0dff\u1000-\u109f\u1780-\u17b3\u17b6-\u17ff\u1820-\u18af]"
+# Tags can spell any text unseen, so only the three flags that are drawn keep theirs.
+_FLAG_TAGS = "|".join(
+    "".join(chr(0xE0000 + ord(letter)) for letter in f"gb{nation}\x7f") for nation in ("eng", "sct", "wls")
+)
+_NEEDED = "|".join(
+    (
+        rf"(?<=\U0001f3f4)(?:{_FLAG_TAGS})",
+        rf"(?<={_EMOJI})(?:\ufe0f?\u200d(?={_EMOJI})|[\ufe0e\ufe0f])",
+        r"(?<=[0-9#*])\ufe0f(?=\u20e3)",
+        rf"(?<={_JOINING_LETTER})[\u200c\u200d]",
+        r"(?<=[\u05d0-\u05f4\u0620-\u06ff])[\u200e\u200f]",
+        r"(?<=[\u1820-\u18af])[\u180b-\u180f]",
+        r"(?<=[\u3400-\u9fff])[\ufe00-\ufe02\U000e0100-\U000e011f]",
+    )
+)
+_CANDIDATE = re.compile(rf"(?={INVISIBLE})(?:({_NEEDED})|.)")
+_LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+
+
+def strip_invisible(text: str) -> str:
+    """Drop what cannot be seen, except inside emoji and scripts that need it. Line ends become `\\n`."""
+    return _CANDIDATE.sub(lambda found: found[1] or "", _LINE_END.sub("\n", text))

@@ -1,0 +1,90 @@
+"""Taking secrets out of text before a model or a write sees it."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from onrecord.markup import secret_shapes
+from onrecord.markup.invisible import INVISIBLE
+from onrecord.markup.secret_shapes import Range
+
+REDACTED = "[redacted]"
+
+_INVISIBLE = re.compile(INVISIBLE)
+_DISGUISE = re.compile(rf"\\[!-/:-@\[-`{{-~]|&#?\w{{1,32}};|%[2-7][0-9A-Fa-f]|{INVISIBLE}")
+# Taking out one secret can bare the edge of its neighbour.
+_MOST_PASSES = 4
+
+
+def redact(text: str, known: Iterable[str] = ()) -> str:
+    """Replace whatever looks like a secret, and each `known` value, with `[redacted]`."""
+    known = tuple(known)
+    for _ in range(_MOST_PASSES):
+        before, text = text, _replace(text, secret_ranges(text, known))
+        if text == before:
+            break
+    return text
+
+
+def redact_source(markdown: str, known: Iterable[str]) -> str:
+    """Take out the secrets that parsing would break up: key blocks, and known values that look like markup."""
+    return _replace(markdown, _merged([*secret_shapes.private_keys(markdown), *_exact(markdown, known)]))
+
+
+def secret_ranges(text: str, known: Iterable[str] = ()) -> list[Range]:
+    """Where the secrets are, in order and without overlaps."""
+    known = tuple(known)
+    ranges = list(_find(text, known))
+    if _DISGUISE.search(text):
+        plain, origins = _undisguised(text)
+        ranges += [(origins[start], origins[end]) for start, end in _find(plain, known)]
+    return _merged(ranges)
+
+
+def _find(text: str, known: Iterable[str]) -> Iterator[Range]:
+    yield from secret_shapes.tokens(text)
+    yield from secret_shapes.assigned_values(text)
+    yield from secret_shapes.private_keys(text)
+    yield from _exact(text, known)
+
+
+def _exact(text: str, known: Iterable[str]) -> Iterator[Range]:
+    for value in filter(None, map(str.strip, known)):
+        # A value such as "act" must not be found again in what replaced it.
+        pattern = re.escape(value) + (f"|{re.escape(REDACTED)}" if value in REDACTED else "")
+        yield from (found.span() for found in re.finditer(pattern, text))
+
+
+def _undisguised(text: str) -> tuple[str, list[int]]:
+    """The text with escapes decoded and invisible characters gone, and where each character came from."""
+    parts: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for found in _DISGUISE.finditer(text):
+        decoded = found[0][1] if found[0][0] == "\\" else unquote(html.unescape(found[0]))
+        if decoded == found[0] and len(decoded) > 1:
+            continue
+        decoded = _INVISIBLE.sub("", decoded)
+        parts += [text[done : found.start()], decoded]
+        origins += [*range(done, found.start()), *[found.start()] * len(decoded)]
+        done = found.end()
+    return "".join(parts) + text[done:], [*origins, *range(done, len(text) + 1)]
+
+
+def _merged(ranges: Iterable[Range]) -> list[Range]:
+    merged: list[Range] = []
+    for start, end in sorted(ranges):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        elif start < end:
+            merged.append((start, end))
+    return merged
+
+
+def _replace(text: str, ranges: list[Range]) -> str:
+    kept, done = [], 0
+    for start, end in ranges:
+        kept.append(text[done:start])
+        done = end
+    return REDACTED.join([*kept, text[done:]])

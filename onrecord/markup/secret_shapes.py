@@ -1,0 +1,163 @@
+"""What secrets look like. Each finder yields the start and end of what must go."""
+
+import re
+from collections.abc import Iterator
+
+Range = tuple[int, int]
+
+_TOKENS = (
+    r"xox[a-z](?:\.xox[a-z])?-(?=[a-z]?\d)[\w%+-]{8,}",  # Slack
+    r"xapp-\d-[\w-]{8,}",
+    r"gh[pousr]_[\w-]{20,}(?:\.[\w-]{8,}){0,2}",  # GitHub, with its ghs_<app id>_<JWT> form
+    r"ghs_\d+_[\w-]+(?:\.[\w-]+){1,2}",
+    r"github_pat_\w{20,}",
+    r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}",  # AWS
+    r"AIza[\w-]{30,}",  # Google
+    r"(?:GOCSPX-|ya29\.)[\w-]{20,}(?:\.[\w-]{8,})*",
+    r"(?:hf|gsk|r8|npm|do[por]_v1|whsec|lin_api|ntn|shpat)_[A-Za-z0-9]{30,}",
+    r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",  # Stripe
+)
+# These prefixes also end ordinary words ("task-"), so they count only at the start of one.
+_WORD_TOKENS = (
+    r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}",  # Anthropic, OpenAI, OpenRouter
+    r"(?:sk|xai|pplx)-[A-Za-z0-9]{20,}[\w-]*",
+    r"(?:glpat-|pypi-AgE)[\w-]{20,}",
+    r"SG\.[\w-]{16,64}\.[\w-]{16,}",  # SendGrid
+)
+_WEBHOOKS = (
+    r"hooks\.slack(?:-gov)?\.com/(?:services|workflows|triggers|actions|commands|app)/",
+    r"(?:\w{1,9}\.)?discord(?:app)?\.com/api/webhooks/",
+    r"[\w-]{1,63}\.webhook\.office\.com/",
+    r"hooks\.zapier\.com/hooks/",
+)
+_SHAPES = tuple(
+    re.compile(pattern, re.A)
+    for pattern in (
+        "(" + "|".join(_TOKENS) + ")",
+        r"(?<![A-Za-z0-9])(" + "|".join(_WORD_TOKENS) + ")",
+        r"(?<![\w-])[_-]*+(eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*)",  # JWT
+        r"(?i)(?<![a-z0-9])((?:https?://)?(?:" + "|".join(_WEBHOOKS) + r")[\w/@%-]{8,})",
+        r"""://([^\s/:<>"`?#]*+:[^\s/<>"`|]+|[\w-]{20,}+)@""",  # credentials in a URL
+        r"""(?i)authorization["']?[ ]?[:=][ ]?["']?(?:bearer|basic|token)[ ]+([\w.~+/=-]{6,})""",
+        r"(?i)\bbearer[ ]+(?=[a-z_.~+/=-]{0,64}\d)([\w.~+/=-]{12,})",
+        r"(?i)[?&](?:sig|signature|x-amz-signature|x-goog-signature)=([\w%+/=-]{16,})",
+    )
+)
+
+_ASSIGNMENT = re.compile(
+    r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])pwd | _pass )
+          | secret | token | (?:api|access|secret|private|account|signing|handoff|encryption)[ _-]?key )
+        ["'`*]{0,3}
+        (?: (?P<tight>=(?![=>\s])) | [ \t]{0,20}(?:=>|:=|[:=](?![:=])) | [ ](?:is|was)(?:[ ]now)?(?::|(?=[ ])) )
+        (?:\*{1,2}(?=[ ]))? [ \t]{0,20}
+        (?: (?P<quote>["'`“‘])(?P<quoted>[^\n]{1,200}?)(?:(?P=quote)|[”’]) | ["'`“‘]?(?P<bare>[^\s"`]++) )""",
+    re.I | re.X,
+)
+# A name for a secret, or a stand-in for one: $TOKEN, <your key>, ****, os.environ["KEY"], a link.
+_STAND_IN = re.compile(
+    r"\$[{(]|\$[A-Z_]+\Z|[<{]|%[(s]|\\?\[redacted|[*x•.…_-]+\Z|https?://|[A-Za-z_][A-Za-z_.]*[(\[](?!\d)"
+    r"|[A-Z]+(?:_[A-Z]+)+\Z|(?:self|settings|config|secrets|env|process|os|args)\.[A-Za-z_.]+\Z"
+)
+_ORDINARY_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_A-Z]+)*|[A-Z]+")
+_REMARKS = frozenset(
+    [
+        "bad",
+        "blank",
+        "broken",
+        "changed",
+        "correct",
+        "empty",
+        "expired",
+        "false",
+        "forgot",
+        "hidden",
+        "incorrect",
+        "invalid",
+        "missing",
+        "no",
+        "none",
+        "not",
+        "null",
+        "ok",
+        "optional",
+        "required",
+        "reset",
+        "rotated",
+        "same",
+        "see",
+        "str",
+        "string",
+        "the",
+        "true",
+        "undefined",
+        "unknown",
+        "unset",
+        "updated",
+        "valid",
+        "weak",
+        "wrong",
+        "yes",
+    ]
+)
+_CLAUSE_END = re.compile(r"[ \t]*(?:\n|\Z)")
+
+_KEY_EDGE = re.compile(r"-{0,5}(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-{0,5}")
+_KEY_GAP = r"(?:[\s>]|\\[rn])"
+_KEY_BODY = re.compile(
+    rf"(?:{_KEY_GAP}*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{{16,}}+))*+"
+    r"(?:(?:\n|\\n)[A-Za-z0-9+/=]++(?=[.…]*(?:\n|\Z)))?"
+)
+_KEY_BODY_BACKWARDS = re.compile(r"(?:\s|[rn]\\)*+[A-Za-z0-9+/=]*+(?:(?:\s|\\)++[A-Za-z0-9+/=]{16,}+)+")
+
+
+def tokens(text: str) -> Iterator[Range]:
+    for shape in _SHAPES:
+        yield from (found.span(1) for found in shape.finditer(text))
+
+
+def assigned_values(text: str) -> Iterator[Range]:
+    """The value in `password: x`, `API_KEY=x` or `the password is x`."""
+    position = 0
+    while found := _ASSIGNMENT.search(text, position):
+        group = "quoted" if found["quoted"] else "bare"
+        start, value = found.start(group), found[group]
+        if group == "bare":
+            value = _without_surroundings(value, in_query=bool(found["tight"]))
+        if value and not _STAND_IN.match(value) and _is_secret(value, found):
+            yield start, start + len(value)
+        position = start + max(len(value), 1)
+
+
+def private_keys(text: str) -> Iterator[Range]:
+    """PEM blocks, also those that have lost their first or last line."""
+    edges = list(_KEY_EDGE.finditer(text))
+    for before, edge, after in zip([None, *edges], edges, [*edges[1:], None], strict=False):
+        if edge[1] == "BEGIN" and after and after[1] == "END":
+            yield edge.start(), after.end()
+        elif edge[1] == "BEGIN":
+            body = _KEY_BODY.match(text, edge.end(), after.start() if after else len(text))
+            if body and body[0]:
+                yield edge.start(), body.end()
+        elif body := _KEY_BODY_BACKWARDS.match(text[before.end() if before else 0 : edge.start()][::-1]):
+            yield edge.start() - body.end(), edge.end()
+
+
+def _without_surroundings(value: str, *, in_query: bool) -> str:
+    if in_query:
+        value = re.split(r"[&;](?=[\w-]{1,40}=)", value, maxsplit=1)[0]
+    return value.rstrip(".,;:?)}>'")
+
+
+def _is_secret(value: str, found: re.Match[str]) -> bool:
+    word = value.strip("*_~!")
+    if word.lower() in _REMARKS:
+        return False
+    is_word = bool(_ORDINARY_WORD.fullmatch(word))
+    if not found["password"]:
+        is_random = len(value) >= 20 and "-" not in value if is_word else len(value) >= 8
+        return is_random and value.isascii() and " " not in value
+    if found["quoted"] or found["tight"] or not is_word:
+        return len(value) >= 3
+    # "password: swordfish" gives one away; "password: ask Sam" and "the password is outdated" do not.
+    is_prose = found.string[found.end("password")] == " " and word.endswith(("ed", "ing", "ble", "re"))
+    return not is_prose and len(word) >= 4 and bool(_CLAUSE_END.match(found.string, found.end()))
