@@ -1,0 +1,59 @@
+"""What a message adds to a report."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+
+from actions.propose.wording import vocabulary
+from actions.propose.wording.reading import Reading, Sentence
+
+_KINDS = {
+    "workaround": vocabulary.WORKAROUND,
+    "cause": vocabulary.CAUSE,
+    "reproduction": vocabulary.REPRODUCTION,
+    "decision": vocabulary.DECISION,
+    "scope": vocabulary.SCOPE,
+}
+_WORTH = {"error": 4, "workaround": 4, "cause": 4, "reproduction": 4, "decision": 4, "scope": 3, "detail": 1}
+_FIGURE = re.compile(r"(?<![+\w])[0-9]")
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    kind: str
+    topics: frozenset[str]
+    reading: Reading
+
+    @property
+    def worth(self) -> float:
+        return _WORTH[self.kind] + bool(_FIGURE.search(self.text)) + min(len(self.topics), 6) / 6
+
+
+def facts_in(reading: Reading, besides: Sentence | None = None) -> list[Fact]:
+    facts: list[Fact] = []
+    others = (sentence for sentence in reading.sentences if sentence is not besides)
+    for is_list, run in groupby(others, lambda sentence: sentence.is_step):
+        sentences = list(run)
+        if is_list:
+            text = "; ".join(step.text.rstrip(".") for step in sentences)
+            kind = "reproduction" if re.search(r"(?m)^1[.)] ", reading.said.plain) else _kind(text)
+            facts.append(Fact(text, kind, vocabulary.topic_words(text), reading))
+        else:
+            facts += [
+                Fact(each.text, _kind(each.text), each.topics, reading)
+                for each in sentences
+                if _informs(each)
+            ]
+    if reading.error:
+        facts.append(Fact(reading.error, "error", vocabulary.topic_words(reading.error), reading))
+    return facts
+
+
+def _informs(sentence: Sentence) -> bool:
+    is_question = sentence.text.endswith(("?", "？"))
+    return not is_question and len(sentence.topics) >= (2 if _kind(sentence.text) == "detail" else 1)
+
+
+def _kind(text: str) -> str:
+    return next((kind for kind, words in _KINDS.items() if words.search(text)), "detail")

@@ -1,0 +1,43 @@
+"""An issue's title."""
+
+import re
+from collections.abc import Sequence
+
+from actions.propose.wording.cutting import cut
+from actions.propose.wording.headline import alert_headline, capitalised, wordless_headline
+from actions.propose.wording.reading import Reading
+from actions.propose.wording.said import Said
+from actions.propose.wording.subject import discussion_of
+
+_URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
+_APPENDED_URL = re.compile(
+    r"(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?<!: )(?:[:,]|,? see| -)? \(?https?://\S+$"
+)
+_AT_SIGN = re.compile(r"(?<!\S)@(?=[^\s/]+(?!\S))")
+_QUESTION = re.compile(
+    r"¿|(?:why|how|what|when|where|which|who|is|are|was|does|do|did|can|could|should|has)\b", re.I
+)
+
+
+def title_for(focus: Said, thread: Sequence[Said], limit: int = 80) -> str:
+    """What is wrong or wanted, as one line of redacted plain text. Never empty."""
+    source = discussion_of(focus, thread).source
+    line = _tidied(_headline(source, limit)) or _tidied(wordless_headline(source)) or "Slack message"
+    return cut(capitalised(line, source), limit)
+
+
+def _headline(source: Reading, limit: int) -> str:
+    if source.said.is_bot:
+        return alert_headline(source)
+    point = source.point
+    if point is None or (source.error and not (point.stands_alone and point.has_point)):
+        return source.error
+    words = _tidied(_APPENDED_URL.sub("", point.core))
+    with_error = f"{words.rstrip('?')}: {source.error}"
+    return with_error if source.error and len(with_error) <= limit else words
+
+
+def _tidied(line: str) -> str:
+    text = _AT_SIGN.sub("", _URL.sub(lambda found: found[1].rstrip("/"), line))
+    bare = text.rstrip(" .!?:,;…。！")
+    return f"{bare}?" if "?" in text[len(bare) :] and _QUESTION.match(bare) else bare

@@ -1,0 +1,76 @@
+"""A whole message: its text or blocks, then its attachments and files."""
+
+import re
+
+from onrecord.markup.from_slack.attachments import MayQuote, read_attachments
+from onrecord.markup.from_slack.block_kit import read_blocks
+from onrecord.markup.from_slack.files import read_file
+from onrecord.markup.from_slack.mrkdwn import read_mrkdwn
+from onrecord.markup.from_slack.names import Directory, MentionedIds, Names
+from onrecord.markup.from_slack.tree import Block, lines_in
+from onrecord.markup.from_slack.write import write_markdown, write_plain
+from onrecord.messages import Message
+
+_NO_NAMES = Names()
+_MARKUP = re.compile(r"[<>&`*_~]|:\S")
+
+
+def to_markdown(message: Message, names: Names, *, may_quote: MayQuote) -> str:
+    """All that the message shows. Faithful, so neither redacted nor safe to post as it is.
+
+    `may_quote` is asked about the channel of each forwarded message (None where that is unknown).
+    """
+    return write_markdown(_read(message, Directory(names), may_quote))
+
+
+def to_plain(message: Message, names: Names, *, may_quote: MayQuote) -> str:
+    """The same content without marks; a link is its label, or its address if it has none."""
+    if (text := _words_only(message)) is not None:
+        return text.strip()
+    return write_plain(_read(message, Directory(names), may_quote))
+
+
+def linked_urls(message: Message, *, may_quote: MayQuote = lambda _: False) -> list[str]:
+    """Each address once, in reading order. Those inside a forward count only if it may be quoted."""
+    if not (message.blocks or message.attachments or message.files or ":" in message.text):
+        return []
+    if (text := _words_only(message)) is not None and "://" not in text:
+        return []
+    blocks = _read(message, Directory(_NO_NAMES), may_quote)
+    return list(dict.fromkeys([span.url for line in lines_in(blocks) for span in line if span.url]))
+
+
+def mentioned_ids(message: Message) -> MentionedIds:
+    """The ids that rendering would look up. The author's is not among them."""
+    directory = Directory(_NO_NAMES)
+    _read(message, directory, lambda _: True)
+    return directory.mentioned()
+
+
+def _read(message: Message, directory: Directory, may_quote: MayQuote) -> list[Block]:
+    # Beside blocks, the text is only what notifications show.
+    blocks = read_blocks(message.blocks, directory) if message.blocks else []
+    if not blocks or not any(lines_in(blocks)):
+        blocks = read_mrkdwn(message.text, directory)
+    if message.attachments:
+        blocks += read_attachments(message.attachments, directory, may_quote)
+    for file in message.files:
+        blocks += read_file(file)
+    return blocks
+
+
+def _words_only(message: Message) -> str | None:
+    """The text of a message that needs no reading, as most do not."""
+    if message.attachments or message.files:
+        return None
+    if not message.blocks:
+        return None if _MARKUP.search(message.text) else message.text
+    try:
+        [block] = message.blocks
+        [section] = block["elements"]
+        [element] = section["elements"]
+        kinds = block["type"], section["type"], element["type"]
+        text: str = element["text"].strip()
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    return text if text and kinds == ("rich_text", "rich_text_section", "text") else None

@@ -1,0 +1,113 @@
+"""What a message shows, independent of the format it came in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+# Slack's editor nests lists five deep. Anything deeper than this is left out, with a note.
+MAX_DEPTH = 16
+TOO_DEEP = "(content nested too deeply to show)"
+
+# Bit flags, as plain numbers because an enum costs too much on every span.
+BOLD, ITALIC, STRIKE = 1, 2, 4
+
+# These open the lines that describe a message rather than say something.
+FILE = "File: "
+IMAGE = "Image: "
+VIDEO = "Video: "
+PREVIEW = "Link preview: "
+FORWARD = "Forwarded message"
+CAPTIONS = (FILE, IMAGE, VIDEO, PREVIEW, FORWARD)
+
+_FOLLOWABLE = re.compile(r"(?:https?://|mailto:|tel:|ftp://|slack://)\S", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Span:
+    text: str
+    style: int = 0
+    url: str = ""
+    is_code: bool = False
+
+
+@dataclass(slots=True)
+class Paragraph:
+    spans: list[Span]
+
+
+@dataclass(slots=True)
+class Heading:
+    spans: list[Span]
+
+
+@dataclass(slots=True)
+class Code:
+    spans: list[Span]
+    language: str = ""
+
+
+@dataclass(slots=True)
+class Quote:
+    blocks: list["Block"]
+
+
+@dataclass(slots=True)
+class Item:
+    """One list item. Slack has no nested lists, only runs of items with an indent."""
+
+    blocks: list["Block"]
+    indent: int = 0
+    number: int | None = None
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[list[list[Span]]]
+
+
+@dataclass(slots=True)
+class Rule:
+    pass
+
+
+Block: TypeAlias = Paragraph | Heading | Code | Quote | Item | Table | Rule
+
+
+def link(label: str, url: str, style: int = 0) -> Span:
+    """A link, or its text alone if the address is not one that a reader could follow."""
+    url = url.strip()
+    return Span(label if label.strip() else url, style, url if _FOLLOWABLE.match(url) else "")
+
+
+def text_of(spans: Sequence[Span]) -> str:
+    return "".join([span.text for span in spans])
+
+
+def restyled(spans: Sequence[Span], style: int) -> list[Span]:
+    return [Span(span.text, span.style | style, span.url, span.is_code) for span in spans]
+
+
+def joined(parts: Sequence[Sequence[Span]], separator: str) -> list[Span]:
+    return [span for part in parts if text_of(part).strip() for span in (Span(separator), *part)][1:]
+
+
+def paragraph(spans: list[Span]) -> list[Block]:
+    """A paragraph, or nothing if it would be blank."""
+    return [Paragraph(spans)] if text_of(spans).strip() else []
+
+
+def lines_in(blocks: Sequence[Block]) -> Iterator[list[Span]]:
+    """Every run of text, in reading order."""
+    for block in blocks:
+        if isinstance(block, (Paragraph, Heading, Code)):
+            yield block.spans
+        elif isinstance(block, (Quote, Item)):
+            yield from lines_in(block.blocks)
+        elif isinstance(block, Table):
+            yield from (joined(row, " | ") for row in block.rows)
+
+
+def flattened(blocks: Sequence[Block]) -> list[Span]:
+    """Blocks as one run of text, for places that can hold no more."""
+    return joined(list(lines_in(blocks)), "\n")
