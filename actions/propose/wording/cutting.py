@@ -6,7 +6,7 @@ from actions.propose.wording.vocabulary import GRAMMAR
 from onrecord.markup.literal import shorten
 
 _CLAUSE_END = re.compile(
-    r"[,;] | [-–—] |—| \(|[、，；]| (?=(?:because|but|so|which|and (?:i|we|it|now|then|they))\b)"
+    r"[,;] | [-–—] |—| \(|[、，；]| (?=(?:because|but|so|which|when(?:ever)?|since|except|even|although|and (?:i|we|it|now|then|they))\b)"
 )
 _PAIRS = ("()", "[]", "“”", "「」")
 

@@ -36,9 +36,7 @@ def facts_in(reading: Reading, besides: Sentence | None = None) -> list[Fact]:
     for is_list, run in groupby(others, lambda sentence: sentence.is_step):
         sentences = list(run)
         if is_list:
-            text = "; ".join(step.text.rstrip(".") for step in sentences)
-            kind = "reproduction" if re.search(r"(?m)^1[.)] ", reading.said.plain) else _kind(text)
-            facts.append(Fact(text, kind, vocabulary.topic_words(text), reading))
+            facts.append(_list_fact(sentences, reading))
         else:
             facts += [
                 Fact(each.text, _kind(each.text), each.topics, reading)
@@ -48,6 +46,15 @@ def facts_in(reading: Reading, besides: Sentence | None = None) -> list[Fact]:
     if reading.error:
         facts.append(Fact(reading.error, "error", vocabulary.topic_words(reading.error), reading))
     return facts
+
+
+def _list_fact(items: list[Sentence], reading: Reading) -> Fact:
+    text = "; ".join(item.text.rstrip(".") for item in items)
+    topics = vocabulary.topic_words(text)
+    is_numbered = any(line.startswith(("1. ", "1) ")) for line in reading.prose)
+    if is_numbered and not all(item.has_point for item in items):
+        return Fact(f"Steps: {text}", "reproduction", topics, reading)
+    return Fact(text, _kind(text), topics, reading)
 
 
 def _informs(sentence: Sentence) -> bool:

@@ -39,10 +39,10 @@ def _lead(source: Reading) -> str:
 
 
 def _best_facts(discussion: Discussion, known: frozenset[str]) -> list[Fact]:
-    source = discussion.source
+    source, on_topic = discussion.source, discussion.on_topic
     facts = [
         fact
-        for reading in discussion.on_topic
+        for reading in dict.fromkeys([*on_topic[on_topic.index(source) :], discussion.focus])
         for fact in facts_in(reading, besides=source.point)
         if fact.kind == "error" or not reading.said.is_bot
     ]

@@ -13,6 +13,7 @@ _URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
 _APPENDED_URL = re.compile(
     r"(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?<!: )(?:[:,]|,? see| -)? \(?https?://\S+$"
 )
+_ARTICLE = re.compile(r"^[Tt]he (?=\S+ )")
 _AT_SIGN = re.compile(r"(?<!\S)@(?=[^\s/]+(?!\S))")
 _QUESTION = re.compile(
     r"¿|(?:why|how|what|when|where|which|who|is|are|was|does|do|did|can|could|should|has)\b", re.I
@@ -32,7 +33,7 @@ def _headline(source: Reading, limit: int) -> str:
     point = source.point
     if point is None or (source.error and not (point.stands_alone and point.has_point)):
         return source.error
-    words = _tidied(_APPENDED_URL.sub("", point.core))
+    words = _tidied(_APPENDED_URL.sub("", _ARTICLE.sub("", point.core)))
     with_error = f"{words.rstrip('?')}: {source.error}"
     return with_error if source.error and len(with_error) <= limit else words
 

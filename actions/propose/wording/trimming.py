@@ -47,7 +47,7 @@ _OPENING_FRAME = _pattern(
     r"(?:(?:i|we)(?:'ve| have)? )?(?:just )?(?:noticed|noticing|realised|realized|found out|discovered|spotted)(?: that)?",
     r"(?:just )?(?:wanted to (?:flag|mention|let you know)|flagging|letting you know)(?: that)?|turns out(?: that)?",
     r"(?:(?:is|has|does|did) )?any(?:one|body)(?: else)? (?:seeing|seen|see|getting|noticed|noticing|notice|having|know why)(?: that)?",
-    r"any idea why|is it just me,? or|(?:i'm|i am|we're|we are|i've been|we've been) (?:seeing|getting)",
+    r"is it (?:expected|normal|known) that|any idea why|is it just me,? or|(?:i'm|i am|we're|we are|i've been|we've been) (?:seeing|getting)",
     rf"{_ASK} (?:(?:take|have) a look at|look (?:at|into)|check(?: on)?|help (?:me )?with|figure out)(?: why)?",
     r"(?:it would|it'd|would) be (?:\w+ )?(?:great|nice|good|useful|helpful|awesome|cool) (?:if (?:we|you) could|to(?! have))",
     r"(?:would it be|is it) possible to|any chance (?:we|you|someone) (?:can|could)",
@@ -66,6 +66,7 @@ _CLOSING = _pattern(
     r"(?: (?:for |at )?(?:it|this|that))?",
     r" when(?:ever)? (?:you|someone) (?:get|have|has|gets) a (?:chance|sec|second|minute|moment)",
 )
+_ASKS_TO_FILE = _pattern("{}", rf"{_ASK} {_FILE} {_RECORD}")
 _DECORATION = re.compile(rf"{EMOJI}+")
 # Courtesy is short, and looking no further keeps the cost of a long sentence linear.
 _REACH = 120
@@ -79,7 +80,8 @@ def without_courtesy(sentence: str) -> str:
         if not (found := _CLOSING.search(text, max(len(text) - _REACH, 0))):
             break
         text = text[: found.start()].rstrip()
-    return text
+    # The question mark of "can you file a ticket for X?" goes with the question.
+    return text.rstrip("?") if _ASKS_TO_FILE.search(sentence[:_REACH]) else text
 
 
 def without_frame(sentence: str) -> str:

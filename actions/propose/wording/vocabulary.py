@@ -20,6 +20,8 @@ PROBLEM = _any(
     leak\w*|expir\w+|denied|reject\w+|refus\w+|block(?:ed|er|ing|s)|locked out|los(?:t|es|ing)|drop(?:s|ped|ping)
     disappear\w*|vanish\w*|ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|spik\w+|throw(?:s|ing)|dies|died|killed
     [45]0[0-9](?:s|ing|ed)?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+|keeps|instead of
+    tak(?:es?|ing) (?:over |about |up to )?[0-9]+|(?:is|was) (?:it|this) (?:expected|normal)|supposed to|used to
+    (?:with|has|have|gets?|returns?|shows?|is|are) no (?!idea|longer)\w+
     typo|vulnerab\w+|expos(?:ed|es)|risk|slip\w*|delayed|behind|confus\w+|misleading|problems?|off by|even (?:when|though|after)
     fehler\w*|kaputt|nicht|kein\w*|stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*|no (?:funciona|puede|se|carga)\w*
     não|erro|falha\w*|errore|niet|ошибк\w+|не|падает|сломал\w*
@@ -94,7 +96,7 @@ CHATTER = GRAMMAR | frozenset(
     """
     above ack actually again agree agreed already annoying anybody anyone anything anyway asap awesome back bad below
     bit bug bump call cant catch channel check checking cheers confirm confirmed cool create damn day definitely didnt
-    dig digging ditto doesnt done dont else error even ever exactly eyes few file filed filing find fine fix fixed
+    dig digging ditto doesnt done dont either else error even ever exactly eyes few file filed filing find fine fix fixed
     follow forget get gets getting go going gonna good got great guys haha happen happened happening happens help here
     hm hmm huh id idea ideas ill im indeed interesting investigate investigating isnt issue issues ive just keep kind
     know later let lets lgtm like log lol look looked looking looks lot love make many maybe might mine minute moment

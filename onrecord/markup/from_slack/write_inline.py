@@ -11,13 +11,14 @@ from string import punctuation
 
 from onrecord.markup.from_slack.tree import BOLD, ITALIC, STRIKE, Span
 from onrecord.markup.literal import code_span, escape_inline, guard_line
+from onrecord.markup.urls import link_target
 
 _MARKS = ((STRIKE, "~~"), (BOLD, "**"), (ITALIC, "*"))
 _PIECES = re.compile(r"[^\W_]+|\s+|.")
 _BARE_URL = re.compile(
     r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?:[/?][\w/.?=&%#+:-]*[A-Za-z0-9/])?", re.ASCII
 )
-_UNSAFE_IN_URL = re.compile(r"[\x00-\x20()<>\\`|\x7f]")
+_UNSAFE_IN_URL = re.compile(r"[\x00-\x1f()\x7f]")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
 
@@ -107,7 +108,7 @@ def _written(span: Span, before: Span, after: Span) -> str:
     else:
         text = escape_inline(span.text)
     if span.url:
-        target = _UNSAFE_IN_URL.sub(lambda found: f"%{ord(found[0]):02X}", span.url)
+        target = _UNSAFE_IN_URL.sub(lambda found: f"%{ord(found[0]):02X}", link_target(span.url))
         target = _ENTITY_START.sub("&amp;", target)
         return f"[{text}]({target})"
     # An exclamation mark would turn the link after it into an image.
