@@ -1,0 +1,112 @@
+"""Fixtures for every test. tests/rig/README.md is the guide."""
+
+import os
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.rig import Clock, FakeGitHub, FakeSlack, Faults, product_env
+from tests.rig.command import Command
+from tests.rig.tools import GRAPHQL_SCHEMA, need_file
+
+# Read now: the clean environment hides it from the tests.
+SKIPS_FAIL = os.environ.get("ONRECORD_TESTS_NO_SKIP") == "1"
+SETTING_PREFIXES = ("SLACK_", "GITHUB_", "GH_", "ONRECORD_", "AGENT_", "RUNNER_", "OPENAI_", "ANTHROPIC_")
+
+settings.register_profile(
+    "onrecord", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("onrecord")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "graphql: needs GitHub's GraphQL schema, which .ci/tools fetches")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("graphql"):
+        need_file(GRAPHQL_SCHEMA)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+def _fail_if_skipped(report):
+    if SKIPS_FAIL and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"ONRECORD_TESTS_NO_SKIP=1 allows no skip. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def closed_url():
+    """An address that refuses connections. The port is held, so that no other program can take it."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{holder.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def _clean_environment(monkeypatch, tmp_path, closed_url):
+    for name in list(os.environ):
+        if name.startswith(SETTING_PREFIXES) or name.lower().endswith("_proxy") or name == "CI":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SLACK_API_URL", f"{closed_url}/api/")
+    monkeypatch.setenv("GITHUB_API_URL", closed_url)
+    monkeypatch.setenv("GITHUB_GRAPHQL_URL", f"{closed_url}/graphql")
+    # Beside tmp_path, so that a test finds its working directory empty.
+    home = tmp_path.with_name(f"{tmp_path.name}-home")
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    for kind in ("state", "config", "cache", "data"):
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(home / kind))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def faults():
+    return Faults()
+
+
+@pytest.fixture
+def slack(faults, clock):
+    yield from _serve(FakeSlack(faults, clock))
+
+
+@pytest.fixture
+def github(faults, clock):
+    yield from _serve(FakeGitHub(faults, clock))
+
+
+def _serve(fake):
+    with fake:
+        yield fake
+    if violations := fake.take_violations():
+        pytest.fail("\n".join(dict.fromkeys(violations)), pytrace=False)
+
+
+@pytest.fixture
+def env(slack, github):
+    return product_env(slack, github)
+
+
+@pytest.fixture
+def onrecord(env, tmp_path):
+    folder = tmp_path.with_name(f"{tmp_path.name}-command")
+    folder.mkdir()
+    command = Command(env, folder)
+    yield command
+    command.close()

@@ -1,0 +1,68 @@
+"""What people do on GitHub. Each act returns the payload that Actions would put at GITHUB_EVENT_PATH."""
+
+from tests.rig.github import shapes
+from tests.rig.github.store import SOMEONE
+from tests.rig.service import locked
+
+
+class People:
+    @locked
+    def open_issue(self, title, body=None, *, by=SOMEONE, **fields):
+        return self._issue_event("opened", self.add_issue(title, body, by=by, **fields), by)
+
+    @locked
+    def comment(self, number, body, *, by=SOMEONE, repo=None):
+        comment = self.add_comment(number, body, by=by, repo=repo)
+        return self._issue_event("created", comment.subject, by, comment=shapes.comment(self, comment))
+
+    @locked
+    def edit_comment(self, comment_id, body, *, by=SOMEONE, repo=None):
+        comment = self.find_repo(repo).comments[comment_id]
+        changes = {"body": {"from": comment.body}}
+        self.set_comment_text(comment, body)
+        shown = shapes.comment(self, comment)
+        return self._issue_event("edited", comment.subject, by, comment=shown, changes=changes)
+
+    @locked
+    def edit_body(self, number, body, *, by=SOMEONE, repo=None):
+        issue = self.issue(number, repo)
+        changes = {"body": {"from": issue.body}}
+        self.set_text(issue, by, body=body)
+        return self._issue_event("edited", issue, by, changes=changes)
+
+    @locked
+    def label(self, number, name, *, by=SOMEONE, repo=None):
+        issue = self.issue(number, repo)
+        label = shapes.label(self, issue.repo, self.put_label(issue, name, by))
+        return self._issue_event("labeled", issue, by, label=label)
+
+    @locked
+    def unlabel(self, number, name, *, by=SOMEONE, repo=None):
+        issue = self.issue(number, repo)
+        label = shapes.label(self, issue.repo, self.take_label(issue, name, by))
+        return self._issue_event("unlabeled", issue, by, label=label)
+
+    @locked
+    def close(self, number, reason="completed", *, duplicate_of=None, by=SOMEONE, repo=None):
+        issue = self.issue(number, repo)
+        if duplicate_of:
+            self.set_duplicate(issue, self.issue(duplicate_of, repo), by)
+        self.set_state(issue, "closed", "duplicate" if duplicate_of else reason, by)
+        return self._issue_event("closed", issue, by)
+
+    @locked
+    def reopen(self, number, *, by=SOMEONE, repo=None):
+        issue = self.issue(number, repo)
+        self.set_state(issue, "open", None, by)
+        return self._issue_event("reopened", issue, by)
+
+    @locked
+    def webhook(self, repo=None, by=SOMEONE, **fields):
+        """Any event's payload: these fields, with `repository` and `sender`."""
+        return fields | {
+            "repository": shapes.repo(self, self.find_repo(repo)),
+            "sender": shapes.user(self, by),
+        }
+
+    def _issue_event(self, action, issue, by, **fields):
+        return self.webhook(issue.repo, by, action=action, issue=shapes.issue(self, issue), **fields)

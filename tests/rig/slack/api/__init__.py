@@ -1,0 +1,1 @@
+"""Slack's methods. Every module here is loaded; see `tests.rig.slack.methods`."""

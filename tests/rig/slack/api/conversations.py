@@ -1,0 +1,82 @@
+"""Reading channels and threads."""
+
+from tests.rig.slack.channel import in_order, is_reply, ts_order
+from tests.rig.slack.methods import (
+    SlackError,
+    decode_cursor,
+    encode_cursor,
+    find_message,
+    flag,
+    joined_channel,
+    method,
+    require_scope,
+    required,
+    visible_channel,
+)
+
+
+@method("conversations.info")
+def info(slack, args):
+    channel = visible_channel(slack, required(args, "channel"))
+    require_scope(slack, f"{channel.kind}:read")
+    return {"channel": dict(channel.info)}
+
+
+@method("conversations.history")
+def history(slack, args):
+    channel = _readable(slack, args)
+    listed = [
+        m for m in channel.messages.values() if not is_reply(m) or m.get("subtype") == "thread_broadcast"
+    ]
+    messages = in_order(_in_window(listed, args))[::-1]
+    if args.get("cursor"):
+        start = ts_order(decode_cursor(args["cursor"]))
+        messages = [message for message in messages if ts_order(message["ts"]) <= start]
+    return _page(slack, channel, args, messages, _page_size(slack, args, 100))
+
+
+@method("conversations.replies")
+def replies(slack, args):
+    channel = _readable(slack, args)
+    asked = find_message(channel, required(args, "ts"), "thread_not_found")
+    if is_reply(asked) and slack.reply_lookup == "alone":
+        return _page(slack, channel, args, [asked], 1)
+    parent = find_message(channel, asked.get("thread_ts", asked["ts"]), "thread_not_found")
+    thread = _in_window(channel.replies(parent["ts"]), args)
+    if args.get("cursor"):
+        start = ts_order(decode_cursor(args["cursor"]))
+        thread = [message for message in thread if ts_order(message["ts"]) >= start]
+    # The parent heads every page, whatever the window, and at least one reply follows it.
+    return _page(slack, channel, args, [parent, *thread], max(2, _page_size(slack, args, 1000)))
+
+
+def _readable(slack, args):
+    channel = visible_channel(slack, required(args, "channel"))
+    require_scope(slack, f"{channel.kind}:history")
+    return joined_channel(slack, channel.id)
+
+
+def _in_window(messages, args):
+    margin = 0 if flag(args, "inclusive") else 1
+    oldest, latest = _bound(args, "oldest", 0) + margin, _bound(args, "latest", float("inf")) - margin
+    return [message for message in messages if oldest <= ts_order(message["ts"]) <= latest]
+
+
+def _bound(args, name, default):
+    try:
+        return ts_order(args.get(name, 0)) or default
+    except ValueError:
+        raise SlackError(f"invalid_ts_{name}") from None
+
+
+def _page_size(slack, args, default):
+    return min(int(args.get("limit", 0)) or default, slack.page_cap or 1000)
+
+
+def _page(slack, channel, args, messages, size):
+    options = {"metadata": flag(args, "include_all_metadata"), "reactor_cap": slack.reactor_cap}
+    page = {"messages": [channel.show(message, **options) for message in messages[:size]]}
+    page["has_more"] = len(messages) > size
+    if page["has_more"]:
+        page["response_metadata"] = {"next_cursor": encode_cursor(messages[size]["ts"])}
+    return page

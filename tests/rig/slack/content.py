@@ -1,0 +1,82 @@
+"""Slack's limits on what a message holds."""
+
+import json
+import re
+
+from tests.rig.slack.methods import SlackError, structured
+
+# Slack publishes no figure. This one is low, so that what passes here should pass there.
+METADATA_BYTES = 3000
+MARKDOWN_CHARACTERS = 12_000
+TEXT_LIMITS = {"section": 3000, "header": 150}
+ELEMENT_LIMITS = {"context": 10, "actions": 25}
+
+
+def message_content(args):
+    """The checked `text`, `blocks` and `attachments` of a request."""
+    content = {"text": args.get("text") or ""}
+    if blocks := structured(args, "blocks", "invalid_blocks_format"):
+        content["blocks"] = checked_blocks(blocks)
+    if attachments := structured(args, "attachments", "invalid_attachments"):
+        content["attachments"] = attachments
+    if markdown := args.get("markdown_text"):
+        if content["text"] or blocks:
+            raise SlackError("markdown_text_conflict")
+        if len(markdown) > MARKDOWN_CHARACTERS:
+            raise SlackError("msg_too_long")
+        content |= {"text": markdown, "blocks": [{"type": "markdown", "text": markdown}]}
+    if not any(content.values()):
+        raise SlackError("no_text")
+    return content
+
+
+def message_metadata(args):
+    """Returns the fields to store and the warning to answer with."""
+    metadata = structured(args, "metadata", "invalid_metadata_format")
+    if metadata is None:
+        return {}, {}
+    if not isinstance(metadata, dict):
+        raise SlackError("invalid_metadata_format")
+    if len(json.dumps(metadata)) > METADATA_BYTES:
+        raise SlackError("metadata_too_large")
+    named_well = re.fullmatch(r"[A-Za-z0-9_-]+", str(metadata.get("event_type", "")))
+    if named_well and isinstance(metadata.get("event_payload"), dict):
+        return {"metadata": metadata}, {}
+    warning = "invalid_metadata_schema"
+    return {}, {"warning": warning, "response_metadata": {"warnings": [warning]}}
+
+
+def checked_blocks(blocks, most=50):
+    if not isinstance(blocks, list) or not all(isinstance(block, dict) for block in blocks):
+        raise SlackError("invalid_blocks_format")
+    ids = [block["block_id"] for block in blocks if "block_id" in block]
+    if len(blocks) > most or len(set(ids)) < len(ids) or not all(map(_fits, blocks)):
+        raise SlackError("invalid_blocks")
+    markdown = sum(len(block["text"]) for block in blocks if block["type"] == "markdown")
+    texts = sum(len(block["text"]["text"]) for block in blocks if isinstance(block.get("text"), dict))
+    if markdown > MARKDOWN_CHARACTERS or markdown + texts > 13_200:
+        raise SlackError("msg_blocks_too_long")
+    return blocks
+
+
+def _fits(block):
+    kind, fields, elements = block.get("type"), block.get("fields", []), block.get("elements", [])
+    buttons = [each for each in [*elements, block.get("accessory", {})] if each.get("type") == "button"]
+    return (
+        kind is not None
+        and len(block.get("block_id", "")) <= 255
+        and (
+            kind not in TEXT_LIMITS
+            or (fields and "text" not in block)
+            or _text_fits(block.get("text"), TEXT_LIMITS[kind])
+        )
+        and (kind not in ELEMENT_LIMITS or 1 <= len(elements) <= ELEMENT_LIMITS[kind])
+        and len(fields) <= 10
+        and all(_text_fits(field, 2000) for field in fields)
+        and all(_text_fits(each, 3000) for each in elements if each.get("type") in ("mrkdwn", "plain_text"))
+        and all(_text_fits(each.get("text"), 75) and len(each.get("value", "")) <= 2000 for each in buttons)
+    )
+
+
+def _text_fits(text, most):
+    return isinstance(text, dict) and 1 <= len(text.get("text", "")) <= most
