@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.rig import Clock, FakeGitHub, FakeSlack, Faults, product_env
+from tests.rig.act.harness import Act
 from tests.rig.command import Command
 from tests.rig.tools import GRAPHQL_SCHEMA, need_file
 
@@ -62,9 +63,7 @@ def _clean_environment(monkeypatch, tmp_path, closed_url):
     monkeypatch.setenv("SLACK_API_URL", f"{closed_url}/api/")
     monkeypatch.setenv("GITHUB_API_URL", closed_url)
     monkeypatch.setenv("GITHUB_GRAPHQL_URL", f"{closed_url}/graphql")
-    # Beside tmp_path, so that a test finds its working directory empty.
-    home = tmp_path.with_name(f"{tmp_path.name}-home")
-    home.mkdir()
+    home = _beside(tmp_path, "home")
     monkeypatch.setenv("HOME", str(home))
     for kind in ("state", "config", "cache", "data"):
         monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(home / kind))
@@ -105,8 +104,18 @@ def env(slack, github):
 
 @pytest.fixture
 def onrecord(env, tmp_path):
-    folder = tmp_path.with_name(f"{tmp_path.name}-command")
-    folder.mkdir()
-    command = Command(env, folder)
+    command = Command(env, _beside(tmp_path, "command"))
     yield command
     command.close()
+
+
+@pytest.fixture
+def act(slack, github, env, tmp_path):
+    return Act(slack, github, env, _beside(tmp_path, "act"))
+
+
+def _beside(tmp_path, purpose):
+    """The rig keeps its files out of tmp_path, so that a test finds its working directory empty."""
+    folder = tmp_path.with_name(f"{purpose}-{tmp_path.name}")
+    folder.mkdir()
+    return folder

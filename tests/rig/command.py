@@ -29,11 +29,11 @@ class Result:
 class Child(subprocess.Popen):
     """Leads a process group of its own, and writes to files so that a full pipe never stalls it."""
 
-    def __init__(self, argv, env, output_stem, cwd=None):
+    def __init__(self, argv, env, output_stem, cwd=None, **options):
         self._outputs = [output_stem.with_suffix(".stdout"), output_stem.with_suffix(".stderr")]
         with self._outputs[0].open("wb") as out, self._outputs[1].open("wb") as err:
             streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
-            super().__init__(argv, env=env, cwd=cwd, start_new_session=True, **streams)
+            super().__init__(argv, env=env, cwd=cwd, start_new_session=True, **streams, **options)
         self._group_ended = False
 
     def output(self):

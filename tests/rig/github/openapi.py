@@ -138,7 +138,7 @@ def _spec():
 
 
 def _as_meant(node):
-    """Read to the letter, the file rejects GitHub's own answers: its nulls, and its overlapping alternatives."""
+    """Read to the letter, the file rejects GitHub's own answers: nulls, and overlapping alternatives."""
     node.pop("discriminator", None)
     if "oneOf" in node and "anyOf" not in node:
         node["anyOf"] = node.pop("oneOf")

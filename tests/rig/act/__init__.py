@@ -1,0 +1,1 @@
+"""Runs the shipped workflows under act, against the fakes."""
