@@ -1,0 +1,44 @@
+"""What has been read so far, and the way that each list of records is gone through."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from onrecord.saved.directory import Directory
+from onrecord.saved.fields import OddRecord, Raw
+from onrecord.saved.notes import ODD, Notes
+from onrecord.saved.timeline import Origin, Timeline
+
+_RECORDS_PER_REPORT = 20_000
+
+
+@dataclass
+class Findings:
+    progress: Callable[[str], None]
+    directory: Directory = field(default_factory=Directory)
+    timeline: Timeline = field(default_factory=Timeline)
+    notes: Notes = field(default_factory=Notes)
+    _records_read: int = 0
+
+    def read_each(self, records: list[Any], origin: Origin, name: str, read: Callable[[Raw], object]) -> None:
+        """Empties the list. An odd record is counted, and the rest are still read."""
+        for index, raw in enumerate(_drain(records)):
+            self.read_one(raw, origin, f"{name}[{index}]", read)
+
+    def read_one(self, raw: Any, origin: Origin, place: str, read: Callable[[Raw], object]) -> None:
+        try:
+            if not isinstance(raw, dict):
+                raise OddRecord("not being an object")
+            read(raw)
+        except ODD as error:
+            self.notes.odd(origin.label, place, error)
+        self._records_read += 1
+        if self._records_read % _RECORDS_PER_REPORT == 0:
+            self.progress(f"Read {self._records_read:,} records, now in {origin.label}")
+
+
+def _drain(records: list[Any]) -> Iterator[Any]:
+    """So that a large file is not in memory twice, as JSON and as messages."""
+    records.reverse()
+    while records:
+        yield records.pop()

@@ -1,0 +1,79 @@
+"""A repository that answers from saved files."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from onrecord.github.records import Comment, Issue, IssueEvent, Repository
+from onrecord.github.source import ACTIONS_BOT
+from onrecord.saved.issues import IssueFindings, SavedIssue
+
+STAND_IN_REPOSITORY = "example/repository"
+
+_Entry = TypeVar("_Entry", Comment, IssueEvent)
+
+
+class SavedGitHub:
+    def __init__(
+        self, found: IssueFindings, *, repository: str | None, server_url: str, trusted_authors: Iterable[str]
+    ) -> None:
+        described = found.repository or Repository(full_name="")
+        of_artifact = next((home for home, _ in found.artifacts if home), None)
+        name = described.full_name or repository or of_artifact or STAND_IN_REPOSITORY
+        self._repository = described.model_copy(update={"full_name": name})
+        self._url = f"{server_url.rstrip('/')}/{name}"
+        self._identities = {login.lower() for login in (ACTIONS_BOT, *trusted_authors)}
+        self._can_write = found.collaborators
+        if self._can_write is None:
+            self._can_write = dict.fromkeys(found.associates, True)
+        artifacts = [saved for home, saved in found.artifacts if (home or name).lower() == name.lower()]
+        oldest_first = (*artifacts, *sorted(found.issues, key=lambda saved: saved.origin.as_of))
+        newest = {saved.issue.number: saved for saved in oldest_first}
+        self._saved = {number: self._completed(newest[number]) for number in sorted(newest, reverse=True)}
+
+    def repository(self) -> Repository:
+        return self._repository
+
+    def is_ours(self, login: str | None) -> bool:
+        return login is not None and login.lower() in self._identities
+
+    def issue(self, number: int) -> Issue | None:
+        return self._saved[number].issue if number in self._saved else None
+
+    def all_issues(self) -> Sequence[Issue]:
+        """Open and closed, newest first, without pull requests."""
+        return [saved.issue for saved in self._saved.values() if saved.issue.pull_request is None]
+
+    def own_issues(self, since: datetime) -> Sequence[Issue]:
+        return [issue for issue in self.all_issues() if self.is_ours(issue.user)]
+
+    def open_issues(self) -> Iterable[Issue]:
+        issues = (saved.issue for saved in self._saved.values())
+        return (issue for issue in issues if issue.is_open and issue.pull_request is None)
+
+    def comments(self, number: int) -> Sequence[Comment]:
+        return self._saved[number].comments if number in self._saved else ()
+
+    def events(self, number: int) -> Sequence[IssueEvent]:
+        return self._saved[number].events if number in self._saved else ()
+
+    def can_write(self, login: str) -> bool:
+        return bool(self._can_write and self._can_write.get(login.lower()))
+
+    def _completed(self, saved: SavedIssue) -> SavedIssue:
+        """With the addresses that the file left out."""
+        kind = "issues" if saved.issue.pull_request is None else "pull"
+        url = saved.issue.html_url or f"{self._url}/{kind}/{saved.issue.number}"
+        comments = [
+            comment.model_copy(update={"html_url": comment.html_url or f"{url}#issuecomment-{comment.id}"})
+            for comment in _oldest_first(saved.comments)
+        ]
+        issue = saved.issue.model_copy(update={"html_url": url})
+        return SavedIssue(issue, saved.origin, comments, _oldest_first(saved.events))
+
+
+def _oldest_first(entries: list[_Entry]) -> list[_Entry]:
+    """The file's order stands unless every entry has a time."""
+    if all(entry.created_at for entry in entries):
+        return sorted(entries, key=lambda entry: entry.created_at.timestamp() if entry.created_at else 0)
+    return entries

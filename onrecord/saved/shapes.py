@@ -1,0 +1,208 @@
+"""Telling what kind of document a file holds, and handing its parts to their readers."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+from onrecord.errors import InputError
+from onrecord.saved import exports, fields
+from onrecord.saved.events import is_event, read_event
+from onrecord.saved.fields import OddRecord, Raw, inner
+from onrecord.saved.files import File
+from onrecord.saved.findings import Findings
+from onrecord.saved.issues import IssueFindings
+from onrecord.saved.messages import read_message
+from onrecord.saved.parsing import parse
+from onrecord.saved.timeline import Origin
+from onrecord.saved.unplaced import Batch, Unplaced
+
+_LISTS = ("channels", "users", "members", "usergroups", "messages", "events", "issues", "collaborators")
+_PARTS = (*_LISTS, "identity", "repository", "artifact")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_EXPECTED = (
+    "It should be a fixture with a `messages` or `events` list, a Slack event, a saved Slack API response "
+    "or part of a Slack export. Correct it, or move it out of the folder."
+)
+
+
+class Reader:
+    def __init__(self, found: Findings, issues: IssueFindings) -> None:
+        self._found = found
+        self._issues = issues
+        self._exports = exports.Exports(found)
+        self._unplaced = Unplaced(found)
+
+    def read(self, file: File) -> None:
+        """An export's listings must come before its days."""
+        value = parse(file)
+        in_export = self._exports.holds(file)
+        if isinstance(value, list) and exports.is_listing(file):
+            self._exports.read_listing(file, value)
+        elif isinstance(value, list) and exports.is_day(file) and in_export:
+            self._read_day(file, value)
+        elif isinstance(value, dict) and (read := self._reader_for(value, file, self._origin(file))):
+            read(value)
+        elif in_export and not exports.is_day(file):
+            # Canvases, integration logs, and whatever Slack adds next.
+            return
+        elif isinstance(value, list):
+            self._read_list(file, value)
+        else:
+            raise InputError(f"{file.label}: {_why_unknown(value)}")
+
+    def finish(self) -> None:
+        self._unplaced.read()
+
+    def _origin(self, file: File) -> Origin:
+        dated = _DATE.search(file.name)
+        origin = Origin(file.label, not_before=(dated and fields.moment(dated[0])) or 0)
+        self._found.timeline.origins.append(origin)
+        return origin
+
+    def _read_day(self, file: File, records: list[Any]) -> None:
+        origin = self._origin(file)
+        if channel_id := self._exports.channel_of(file):
+            self._found.read_each(records, origin, "", partial(read_message, self._found, origin, channel_id))
+        else:
+            self._unplaced.batches.append(Batch(file, origin, "", records, is_private=True))
+
+    def _read_list(self, file: File, entries: list[Any]) -> None:
+        """Bare messages, or documents: events, mostly, or the pages of a response."""
+        objects = [entry for entry in entries if isinstance(entry, dict)]
+        if any(map(_is_message, objects)) and not any(map(is_event, objects)):
+            self._read_messages(file, self._origin(file), None, "", entries)
+            return
+        shared = self._origin(file)
+        if entries and not any(self._reader_for(raw, file, shared) for raw in objects):
+            raise InputError(f"{file.label}: nothing in this list is a message or an event. {_EXPECTED}")
+
+        def read_entry(raw: Raw) -> None:
+            origin = self._origin(file) if "messages" in raw else shared
+            if not (read := self._reader_for(raw, file, origin)):
+                raise OddRecord("being neither a message nor an event")
+            read(raw)
+
+        self._found.read_each(entries, shared, "", read_entry)
+
+    def _reader_for(self, raw: Raw, file: File, origin: Origin) -> Callable[[Raw], None] | None:
+        if "messages" not in raw and is_event(raw):
+            return partial(self._read_single, origin, partial(read_event, self._found, origin))
+        if "messages" not in raw and _is_message(raw):
+            return lambda message: self._read_messages(file, origin, None, "", [message])
+        if any(part in raw for part in _PARTS):
+            return partial(self._read_parts, file, origin)
+        if read := self._response_reader(raw, file, origin):
+            return partial(self._read_single, origin, read)
+        return None
+
+    def _read_single(self, origin: Origin, read: Callable[[Raw], object], raw: Raw) -> None:
+        self._found.read_one(raw, origin, "the top", read)
+
+    def _response_reader(self, raw: Raw, file: File, origin: Origin) -> Callable[[Raw], object] | None:
+        """For the API's answers about one thing."""
+        directory = self._found.directory
+        if message := inner(raw, "message"):
+            return lambda _: self._read_messages(file, origin, fields.channel_of(raw), "message", [message])
+        if channel := inner(raw, "channel"):
+            return lambda _: directory.add_channel(channel)
+        if user := inner(raw, "user"):
+            return lambda _: directory.add_user(user)
+        if "ok" in raw and "permalink" in raw:
+            return self._read_permalink
+        return directory.add_identity if "ok" in raw and "user_id" in raw else None
+
+    def _read_permalink(self, raw: Raw) -> None:
+        channel_id, ts = fields.place_in(raw["permalink"])
+        if not (channel_id and ts):
+            raise OddRecord("a permalink that names no message")
+        self._found.timeline.permalinks[channel_id, ts] = raw["permalink"]
+
+    def _read_parts(self, file: File, origin: Origin, raw: Raw) -> None:
+        """A fixture, or an answer of the API that holds one of the same lists."""
+        _check_structure(file, raw)
+        found, directory = self._found, self._found.directory
+        origin.fetched_at = fields.moment(raw.get("fetched_at"))
+        readers: dict[str, Callable[[Raw], object]] = {
+            "channels": partial(self._read_channel, file, origin),
+            "users": directory.add_user,
+            "members": directory.add_user,
+            "usergroups": directory.add_group,
+            "events": partial(read_event, found, origin),
+        }
+        for name, read in readers.items():
+            found.read_each(raw.get(name) or [], origin, name, read)
+        if raw.get("identity"):
+            found.read_one(raw["identity"], origin, "identity", directory.add_identity)
+        self._read_messages(file, origin, _channel_named(raw), "messages", raw.get("messages") or [])
+        self._issues.read(raw, origin)
+
+    def _read_channel(self, file: File, origin: Origin, raw: Raw) -> None:
+        channel_id = self._found.directory.add_channel(raw)
+        if isinstance(messages := raw.get("messages"), list):
+            self._read_messages(file, origin, channel_id, f"{channel_id}.messages", messages)
+
+    def _read_messages(
+        self, file: File, origin: Origin, channel_id: str | None, place: str, records: list[Any]
+    ) -> None:
+        # A fixture's message that lacks its channel is odd. Slack's own lists never have one.
+        in_slacks_words = not any(isinstance(raw, dict) and "channel_id" in raw for raw in records)
+        if records and in_slacks_words and not channel_id:
+            named = set(map(_channel_named, records)) - {None}
+            if not named:
+                self._unplaced.batches.append(Batch(file, origin, place, records))
+                return
+            channel_id = named.pop() if len(named) == 1 else None
+        self._found.read_each(records, origin, place, partial(read_message, self._found, origin, channel_id))
+
+
+def _is_message(raw: Raw) -> bool:
+    return ("ts" in raw or "message_ts" in raw) and "ok" not in raw
+
+
+def _channel_named(raw: Any) -> str | None:
+    with suppress(OddRecord):
+        return fields.channel_of(raw) if isinstance(raw, dict) else None
+    return None
+
+
+def _check_structure(file: File, raw: Raw) -> None:
+    for name in _LISTS:
+        if name in raw and not isinstance(raw[name], list) and (raw[name] is not None or name == "messages"):
+            raise InputError(f"{file.label}: `{name}` is not a list. Put its entries between [ and ].")
+    if slip := _misspelling(raw):
+        raise InputError(f"{file.label}: {slip}")
+    if raw.get("fetched_at") and not fields.moment(raw["fetched_at"]):
+        raise InputError(f"{file.label}: `fetched_at` is not a time. Write it like 2026-06-01T16:00:00Z.")
+    unread = [name for name, value in raw.items() if name not in _PARTS and _holds_messages(value)]
+    if unread and not (raw.get("messages") or raw.get("events")):
+        raise InputError(f"{file.label}: `{_shown(unread[0])}` is not read. Put messages under `messages`.")
+
+
+def _holds_messages(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(raw, dict) and _is_message(raw) for raw in value)
+
+
+def _misspelling(raw: Raw) -> str | None:
+    absent = [part for part in _PARTS if not raw.get(part)]
+    for name, value in raw.items():
+        if name in _PARTS or name in ("channel", "user") or not (value and isinstance(value, list | dict)):
+            continue
+        if meant := get_close_matches(name[:40].lower(), absent, n=1, cutoff=0.8):
+            return f"the key `{_shown(name)}` is not known. Rename it to `{meant[0]}`."
+    return None
+
+
+def _why_unknown(value: Any) -> str:
+    if not isinstance(value, dict):
+        return f"the top of the file is neither an object nor a list. {_EXPECTED}"
+    if value.get("ok") is False:
+        return f"this is Slack's error `{_shown(value.get('error'))}`, not data. Fix that, and save it again."
+    return _misspelling(value) or f"none of its top-level keys is known. {_EXPECTED}"
+
+
+def _shown(name: Any) -> str:
+    """A key or a code, but never a sentence from the file."""
+    return name if isinstance(name, str) and re.fullmatch(r" ?[\w-]{1,40} ?", name) else "..."
