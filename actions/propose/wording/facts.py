@@ -14,7 +14,16 @@ _KINDS = {
     "decision": vocabulary.DECISION,
     "scope": vocabulary.SCOPE,
 }
-_WORTH = {"error": 4, "workaround": 4, "cause": 4, "reproduction": 4, "decision": 4, "scope": 3, "detail": 1}
+_WORTH = {
+    "report": 6,
+    "error": 4,
+    "workaround": 4,
+    "cause": 4,
+    "reproduction": 4,
+    "decision": 4,
+    "scope": 3,
+    "detail": 1,
+}
 _FIGURE = re.compile(r"(?<![+\w])[0-9]")
 
 
@@ -32,7 +41,12 @@ class Fact:
 
 def facts_in(reading: Reading, besides: Sentence | None = None) -> list[Fact]:
     facts: list[Fact] = []
-    others = (sentence for sentence in reading.sentences if sentence is not besides)
+    place = reading.sentences.index(besides) if besides and besides in reading.sentences else -1
+    # What comes before the point is preamble, unless it is a known kind of fact.
+    preamble = [
+        each for each in reading.sentences[: max(place, 0)] if each.is_step or _kind(each.text) != "detail"
+    ]
+    others = preamble + reading.sentences[place + 1 :]
     for is_list, run in groupby(others, lambda sentence: sentence.is_step):
         sentences = list(run)
         if is_list:
@@ -59,7 +73,11 @@ def _list_fact(items: list[Sentence], reading: Reading) -> Fact:
 
 def _informs(sentence: Sentence) -> bool:
     is_question = sentence.text.endswith(("?", "？"))
-    return not is_question and len(sentence.topics) >= (2 if _kind(sentence.text) == "detail" else 1)
+    return (
+        not is_question
+        and not sentence.sets_scene
+        and len(sentence.topics) >= (2 if _kind(sentence.text) == "detail" else 1)
+    )
 
 
 def _kind(text: str) -> str:

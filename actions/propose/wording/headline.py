@@ -7,33 +7,50 @@ from actions.propose.wording.trimming import without_decoration
 from actions.propose.wording.vocabulary import topic_words
 from onrecord.markup.from_slack.tree import FORWARD, PREVIEW
 
+_MOST_LINES = 20
+_MOST_DETAILS = 4
+_LABEL = re.compile(r"^\*\*([^*\n]{1,40})\*\*\n(?!\n)", re.MULTILINE)
+_FORM_HEADING = re.compile(r"\b(?:report|request|submission|submitted|form|feedback|ticket)\b", re.I)
 _FORM_FIELD = re.compile(
-    r"(?:summary|title|subject|description|problem|what happened|what's wrong)(?:[:?] ?|$)", re.I
+    r"(?:summary|title|subject|description|problem|what happened|what.s wrong)[:?] ", re.I
 )
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)$|^screen ?shot", re.IGNORECASE)
 _AUTOMATIC_NAME = re.compile(
-    r"(?:screen ?shot|screen recording|cleanshot|image|img|untitled|pasted)(?![a-z])[^a-z]*(?:at [^a-z]*)?(?:[ap]m)?\.?\w{0,4}$",
+    r"(?:screen ?shot|screen recording|cleanshot|image|img|untitled|pasted)(?![a-z])[^a-z]*(?:at [^a-z]*)?"
+    r"(?:[ap]m)?\.?\w{0,4}$",
     re.I,
-)  # noqa: E501
+)
 
 
 def alert_headline(reading: Reading) -> str:
     """An app's first line; with its second if the first is only "Alert"."""
-    lines = [line for line in map(without_decoration, reading.prose[:20]) if line]
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        # A form's heading is the same on every submission.
-        if (field := _FORM_FIELD.match(line)) and not topic_words(lines[0]) - _FORM_WORDS:
-            return line[field.end() :] or following
-    if not lines or (reading.error and len(topic_words(lines[0])) < 2):
-        return reading.error
-    if len(topic_words(lines[0])) < 2 and len(lines) > 1:
-        return f"{lines[0].rstrip(':.!')}: {lines[1]}"
-    return lines[0]
+    lines = _alert_lines(reading)
+    topics = topic_words(lines[0]) if lines else frozenset()
+    # A form's heading is the same on every submission.
+    if _FORM_HEADING.search(lines[0] if lines else ""):
+        for line in lines:
+            if field := _FORM_FIELD.match(line):
+                return line[field.end() :]
+    if len(topics) >= 2:
+        return lines[0]
+    return reading.error or ": ".join(line.rstrip(":.!") for line in lines[:2])
 
 
-_FORM_WORDS = frozenset(
-    ("report", "request", "submission", "submitted", "form", "feedback", "support", "feature")
-)
+def alert_details(reading: Reading, headline: str) -> list[str]:
+    lines = (line.rstrip(".") for line in _alert_lines(reading)[1:])
+    details = [line for line in lines if line not in headline and headline.rstrip(".") not in line]
+    return list(filter(topic_words, details))[:_MOST_DETAILS]
+
+
+def _alert_lines(reading: Reading) -> list[str]:
+    """A field's label, which apps put in bold on a line of its own, joins its value."""
+    labels = {without_decoration(label) for label in _LABEL.findall(reading.said.markdown)}
+    lines: list[str] = []
+    for line in filter(None, map(without_decoration, reading.prose[:_MOST_LINES])):
+        if len(lines) > 1 and lines[-1] in labels:
+            line = f"{lines.pop().rstrip(':?')}: {line}"
+        lines.append(line)
+    return lines
 
 
 def wordless_headline(reading: Reading) -> str:

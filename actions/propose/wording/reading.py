@@ -50,6 +50,10 @@ class Sentence:
         return bool(vocabulary.LEANS_BACK.search(self.core.rstrip(".!?")))
 
     @property
+    def sets_scene(self) -> bool:
+        return bool(vocabulary.NARRATION.match(self.core)) and not self.has_point
+
+    @property
     def stands_alone(self) -> bool:
         return len(self.topics) >= 2 and not self.leans_back
 
@@ -95,7 +99,13 @@ class Reading:
     def point(self) -> Sentence | None:
         """The sentence that best says what the message is about."""
         ranked = [(_weight(each) - min(place, 6) * 0.75, each) for place, each in enumerate(self._topical)]
-        return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+        if not ranked:
+            return None
+        best = max(ranked, key=lambda pair: pair[0])[1]
+        # One item does not speak for its list; the line that introduces the list does.
+        before = reversed(self.sentences[: self.sentences.index(best)]) if best.is_step else ()
+        introduction = next((each for each in before if not each.is_step), best)
+        return introduction if introduction.stands_alone else best
 
     @property
     def _topical(self) -> list[Sentence]:
@@ -139,4 +149,5 @@ def _weight(sentence: Sentence) -> float:
         + 0.5 * sentence.is_problem
         + 3 * sentence.stands_alone
         - 1.5 * sentence.is_step
+        - 2 * sentence.sets_scene
     )

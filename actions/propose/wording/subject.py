@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from actions.propose.wording.reading import Reading
 from actions.propose.wording.said import Said
-from actions.propose.wording.vocabulary import NEW_TOPIC, POINTS_UP
+from actions.propose.wording.vocabulary import NEW_TOPIC, OPENS_THREAD, POINTS_UP
 from onrecord.messages import ts_order
 
 # How much of a subject a message offers by itself.
@@ -57,7 +57,7 @@ def _source(readings: list[Reading], place: int) -> Reading:
     earlier = readings[max(place - _NEARBY, 0) : place][::-1]
     if own < STATEMENT and POINTS_UP.search(focus.said.plain):
         above = next((each for each in earlier if strength(each) > NOTHING), focus)
-        if strength(above) == POINT or (strength(above) == STATEMENT and strength(root) < POINT):
+        if strength(above) == POINT or (strength(above) == STATEMENT and _appeal(root, root) < POINT):
             return above
     if turn := next((each for each in earlier if _changes_topic(each)), None):
         return turn
@@ -68,8 +68,14 @@ def _source(readings: list[Reading], place: int) -> Reading:
 
 
 def _appeal(reading: Reading, root: Reading) -> int:
-    """A bot's reply, such as a link to an issue, is no subject unless it reports an error."""
-    return NOTHING if reading.said.is_bot and reading is not root and not reading.error else strength(reading)
+    if reading is not root:
+        # A bot's reply, such as a link to an issue, is no subject unless it reports an error.
+        return NOTHING if reading.said.is_bot and not reading.error else strength(reading)
+    # No list holds every way to say that something is wrong, and replies are mostly about their root.
+    point = root.point
+    if point and point.stands_alone and len(point.topics) > 2 and not OPENS_THREAD.search(point.text):
+        return POINT
+    return strength(root)
 
 
 def _changes_topic(reading: Reading) -> bool:

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from actions.propose.wording.cutting import cut
 from actions.propose.wording.facts import Fact, facts_in
-from actions.propose.wording.headline import alert_headline, capitalised, wordless_headline
+from actions.propose.wording.headline import alert_details, alert_headline, capitalised, wordless_headline
 from actions.propose.wording.reading import Reading, clean
 from actions.propose.wording.said import Said
 from actions.propose.wording.subject import Discussion, discussion_of
-from actions.propose.wording.trimming import without_decoration
 from actions.propose.wording.vocabulary import topic_words
 
 _MOST_FACTS = 2
 _LONGEST_FACT = 240
-_ALERT_LINES = 5
 
 
 def summary_for(focus: Said, thread: Sequence[Said], limit: int = 600) -> str:
@@ -31,10 +29,7 @@ def summary_for(focus: Said, thread: Sequence[Said], limit: int = 600) -> str:
 
 def _lead(source: Reading) -> str:
     if source.said.is_bot and (headline := alert_headline(source)):
-        lines = (without_decoration(line).rstrip(".") for line in source.prose[:_ALERT_LINES])
-        return "; ".join(
-            [headline.rstrip("."), *(line for line in lines if line not in headline and topic_words(line))]
-        )
+        return "; ".join([headline.rstrip("."), *alert_details(source, headline)])
     return source.point.text if source.point else source.error or wordless_headline(source)
 
 
@@ -46,15 +41,17 @@ def _best_facts(discussion: Discussion, known: frozenset[str]) -> list[Fact]:
         for fact in facts_in(reading, besides=source.point)
         if fact.kind == "error" or not reading.said.is_bot
     ]
+    # A reply that is the subject still needs the report that it answers.
+    first = on_topic[0]
+    if first is not source and first.point and first.point.is_problem:
+        facts.insert(0, Fact(first.point.text, "report", first.point.topics, first))
     chosen: list[Fact] = []
     for fact in sorted(
         facts, key=lambda fact: -fact.worth - 2 * (fact.reading in (source, discussion.focus))
     ):
         is_new = len(fact.topics - known) * 2 >= max(len(fact.topics), 1)
         repeats_kind = fact.kind != "detail" and any(fact.kind == other.kind for other in chosen)
-        is_aside = (
-            fact.kind == "detail" and fact.reading not in (source, discussion.focus) and len(fact.topics) < 4
-        )
+        is_aside = fact.kind == "detail" and fact.reading is not source and len(fact.topics) < 4
         if is_new and not repeats_kind and not is_aside and len(chosen) < _MOST_FACTS:
             chosen.append(fact)
             known |= fact.topics

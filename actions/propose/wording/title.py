@@ -35,7 +35,7 @@ def _headline(source: Reading, limit: int) -> str:
         return source.error
     words = _tidied(_APPENDED_URL.sub("", _ARTICLE.sub("", point.core)))
     with_error = f"{words.rstrip('?')}: {source.error}"
-    return with_error if source.error and len(with_error) <= limit else words
+    return with_error if source.error and (len(with_error) <= limit or len(words) < limit / 2) else words
 
 
 def _tidied(line: str) -> str:

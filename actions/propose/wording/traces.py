@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 _FRAME = re.compile(
-    r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in |goroutine [0-9]"
+    r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in "
+    r"|goroutine [0-9]"
     r"|\.\.\. [0-9]+ more|#[0-9]+ +0x|During handling of the above|The above exception was"
 )
 _EXCEPTION = re.compile(
     r"(?:Uncaught |Unhandled |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
-    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Violation|Timeout|Denied|NotFound|NotExist|Refused)(?: \[\w+\])?(?:: .*| \(.*|$)"
+    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Violation|Timeout|Denied|NotFound|NotExist|Refused)"
+    r"(?: \[\w+\])?(?:: .*| \(.*|$)"
     r"|(?:panic|fatal|fatal error|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
 )
 _LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|ERR!)[\]: ]+(?=\S)")
@@ -32,5 +34,5 @@ def error_line(lines: Sequence[str]) -> str:
         is_last = any(line.startswith(("Traceback", "Caused by")) for line in lines)
         return exceptions[-1 if is_last else 0]
     if logged := [line[found.end() :] for line in said if (found := _LEVEL.search(line))]:
-        return logged[0]
+        return next(filter(_TROUBLE.search, logged), logged[0])
     return next((line for line in said if _TROUBLE.search(line)), "")

@@ -4,7 +4,7 @@ import re
 
 
 def _any(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
-    """Whole words, where a space stands for any gap; then text of scripts that have no spaces."""
+    """Whole words, with any or no apostrophe; a line break is a `|`. Then scripts that have no spaces."""
     words = "|".join(line.strip() for line in english.strip().splitlines()).replace("'", "['’]?")
     return re.compile(rf"\b(?:{words})(?!\w)|{unspaced}", re.IGNORECASE)
 
@@ -12,34 +12,48 @@ def _any(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
 PROBLEM = _any(
     r"""
     broken?|break(?:s|ing)|bugs?|buggy|crash\w*|errors?|errored|erroring|exceptions?|fail\w*|regress\w*
-    (?:is|are|was|went|'s|still|been) (?:down|red|off|gone)|down$|outage|degraded|unavailable|unreachable|offline
+    (?:is|are|was|went|'s|still|been) (?:down|red|off|gone)|down$|outage|degraded|unavailable|unreachable
+    offline
     (?:ca|does|do|did|is|are|was|wo|has|have|could)n't(?! (?:know|think|sure|wait|mind|worry))|cannot|unable
     (?:can|does|do|did|is|are|will) not(?! sure)|not \w+(?:ing|ed)|no longer|never|stopped|nothing|nobody
-    time[sd]? ?outs?|timing out|hang(?:s|ing)?|stuck|fr(?:eez\w+|ozen?)|slow\w*|lag(?:s|gy|ging)|forever|flak\w+
-    wrong\w*|incorrect\w*|invalid|missing|blank|empty|stale|outdated|duplicat\w+|twice|double\w*|corrupt\w*|garbled
-    leak\w*|expir\w+|denied|reject\w+|refus\w+|block(?:ed|er|ing|s)|locked out|los(?:t|es|ing)|drop(?:s|ped|ping)
-    disappear\w*|vanish\w*|ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|spik\w+|throw(?:s|ing)|dies|died|killed
-    [45]0[0-9](?:s|ing|ed)?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+|keeps|instead of
-    tak(?:es?|ing) (?:over |about |up to )?[0-9]+|(?:is|was) (?:it|this) (?:expected|normal)|supposed to|used to
+    time[sd]? ?outs?|timing out|hang(?:s|ing)?|spin(?:s|ning)|stuck|fr(?:eez\w+|ozen?)|slow\w*
+    lag(?:s|gy|ging)|forever|flak\w+
+    wrong\w*|incorrect\w*|invalid|missing|blank|empty|stale|outdated|duplicat\w+|twice|double\w*|corrupt\w*
+    garbled
+    leak\w*|expir\w+|denied|reject\w+|refus\w+|block(?:ed|er|ing|s)|locked out|los(?:t|es|ing)
+    drop(?:s|ped|ping)
+    disappear\w*|vanish\w*|ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|spik\w+|throw(?:s|ing)|dies
+    died|killed
+    [45]0[0-9](?:s|ing|ed)?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+|keeps
+    instead of|rather than
+    tak(?:es?|ing) (?:over |about |up to )?[0-9]+|(?:is|was) (?:it|this) (?:expected|normal)|supposed to
+    used to
     (?:with|has|have|gets?|returns?|shows?|is|are) no (?!idea|longer)\w+
-    typo|vulnerab\w+|expos(?:ed|es)|risk|slip\w*|delayed|behind|confus\w+|misleading|problems?|off by|even (?:when|though|after)
-    fehler\w*|kaputt|nicht|kein\w*|stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*|no (?:funciona|puede|se|carga)\w*
+    typo|vulnerab\w+|expos(?:ed|es)|risk|slip\w*|delayed|behind|confus\w+|misleading|problems?|off by
+    even (?:when|though|after)
+    fehler\w*|kaputt|nicht|kein\w*|stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*
+    no (?:funciona|puede|se|carga)\w*
     não|erro|falha\w*|errore|niet|ошибк\w+|не|падает|сломал\w*
     """,
-    "エラー|失敗|できな|できませ|されな|されませ|動かな|落ち|不具合|错误|錯誤|报错|失败|无法|無法|不能|崩溃|超时|不了|不开|오류|실패|안 ?[돼되됩]",
+    "エラー|失敗|できな|できませ|されな|されませ|動かな|落ち|不具合|错误|錯誤|报错|失败|无法|無法|不能|崩溃"
+    "|超时|不了|不开|오류|실패|안 ?[돼되됩]",
 )
 WISH = _any(
     r"""
-    should|needs?|needed|must|wants?|wish|would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful|helpful))
-    'd (?:like|love)|(?:can|could) we|feature request|propos\w+|ask(?:s|ed|ing) for|request(?:s|ed|ing)|a way to|todo
-    ^(?:add|allow|support|let|make|remove|rename|update|upgrade|bump|move|migrate|document|fix|rotate|renew|enable)
+    should|needs?|needed|must|wants?|wish
+    would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful|helpful))
+    'd (?:like|love)|(?:can|could) we|feature request|propos\w+|ask(?:s|ed|ing) for|request(?:s|ed|ing)
+    a way to|todo
+    ^(?:add|allow|support|let|make|remove|rename|update|upgrade|bump|move|migrate|document|fix|rotate)
+    ^(?:renew|enable)
     """,
     "欲しい|ほしい|希望|需要|建议",
 )
 DECISION = _any(
     r"""
     decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|settled on|signed? off|approved|final call
-    we(?:'ll| will)|we(?:'re| are) (?:going to|moving|dropping|keeping|switching)|let's (?!see|file|track|discuss|chat)\w+
+    we(?:'ll| will)|we(?:'re| are) (?:going to|moving|dropping|keeping|switching)
+    let's (?!not|see|file|track|discuss|chat)\w+
     """
 )
 REPRODUCTION = _any(
@@ -50,17 +64,22 @@ REPRODUCTION = _any(
 )
 SCOPE = _any(
     r"""
-    only|affect\w+|impact\w*|since|started|began|all (?:\w+ )?(?:users|customers|accounts|regions)|everyone
+    only|^just (?:the|for|on|in)|affect\w+|impact\w*|since|started|began
+    all (?:\w+ )?(?:users|customers|accounts|regions)|everyone
     [0-9][0-9,.]*k? (?:\w+ )?(?:users|customers|accounts|tickets|reports|orders|requests|people|times|tenants)
-    [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|are|works?) fine|same (?:\w+ )?(?:on|in|with)
-    prod|production|staging|safari|chrome|firefox|ios|android|windows|macos|linux|v?[0-9]+\.[0-9]+(?:\.[0-9]+)?
+    [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|are|works?) fine
+    same (?:\w+ )?(?:on|in|with)
+    prod|production|staging|safari|chrome|firefox|ios|android|windows|macos|linux
+    v?[0-9]+\.[0-9]+(?:\.[0-9]+)?
     deadline|(?:by|before|until) (?:\w+day|tomorrow|launch|the end)
     """
 )
 WORKAROUND = _any(
     r"""
-    work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+|hotfix
-    (?:fixes|fixed|solves|solved|clears|cleared) (?:it|this|that)|works (?:if|when|after|again)|helps|get around
+    work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+
+    hotfix
+    (?:fixes|fixed|solves|solved|clears|cleared) (?:it|this|that)|works (?:if|when|after|again)|helps
+    get around
     """
 )
 CAUSE = _any(
@@ -69,14 +88,25 @@ CAUSE = _any(
     (?:problem|issue|bug) is|we (?:changed|switched|upgraded|bumped|removed|renamed)
     """
 )
+# Scene-setting: what the speaker was doing, not what they found.
+NARRATION = _any(
+    r"^(?:(?:i|we)(?: was| were|'ve been| have been| had| spent| spoke| talked| met)|(?:was|been) \w+ing"
+    r"|(?:i |we )?just (?:got|had|spoke|finished))"
+)
+# A root like this opens a thread for anything, so it is not the subject of its replies.
+OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|sync|retro|bug bash|feedback|updates")
 NEW_TOPIC = _any(r"separate(?:ly)?|unrelated|(?:another|different|second) (?:thing|bug|issue|problem|one)")
 
 # A sentence like this leans on an earlier one for its subject.
 LEANS_BACK = _any(
     r"""
     ^(?:it|its|it's|that|that's|they|they're|those|these|he|she|same|ditto|me too|mine|still|confirmed|\+1)
-    ^this(?= (?:is|was|has|also|one|also|still|will|would|should|needs|\w+s|\w+ed|\w+n't)\b|$)
-    ^(?:\S+ ){0,3}(?:it|the same)|^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|since|again|before|error|issue|bug|one)\b|$|[,:])
+    ^this(?= (?:is|was|has|also|one|still|will|would|should|needs|\w+s|\w+ed|\w+n't)\b|$)
+    ^(?:\S+ ){0,3}(?:it|the same)
+    ^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|since|again|before)\b|$|[,:])
+    ^(?:\S+ ){0,4}(?:this|that) (?:error|issue|bug|one)
+    ^(?:the |a )?(?:fix|patch|hotfix|workaround|root cause|cause)(?= is|:| was| has)
+    ^(?:fixed|deployed|shipped|merged|verified|resolved|reverted|rolled back|caused by)
     (?:too|as well|either|also)$|(?:bei mir|ich|moi|yo|eu|a mí) (?:auch|aussi|también|também)
     """,
     r"^\+1|我也|私も|同じ|저도",
@@ -85,35 +115,40 @@ POINTS_UP = re.compile(r"\^|☝|👆|⬆|\babove\b", re.IGNORECASE)
 
 GRAMMAR = frozenset(
     """
-    a about after all also am an and any are as at be because been before being both but by can could did do does
-    for from had has have he her his how i if in into is it its me my no nor not of on or our she should so some than
-    that the their them then there these they this those to us via was we were what when where which while who why
-    will with would you your
+    a about after all also am an and any are as at be because been before being both but by can could did do
+    does for from had has have he her his how i if in into is it its me my no nor not of on or our she
+    should so some than that the their them then there these they this those to us via was we were what when
+    where which while who why will with would you your
     """.split()  # noqa: SIM905
 )
 # These name no subject, however many of them a message has.
 CHATTER = GRAMMAR | frozenset(
     """
-    above ack actually again agree agreed already annoying anybody anyone anything anyway asap awesome back bad below
-    bit bug bump call cant catch channel check checking cheers confirm confirmed cool create damn day definitely didnt
-    dig digging ditto doesnt done dont either else error even ever exactly eyes few file filed filing find fine fix fixed
-    follow forget get gets getting go going gonna good got great guys haha happen happened happening happens help here
-    hm hmm huh id idea ideas ill im indeed interesting investigate investigating isnt issue issues ive just keep kind
-    know later let lets lgtm like log lol look looked looking looks lot love make many maybe might mine minute moment
-    more morning much need needs never new nice nope noted now odd oh ok okay omg one oof oops open ouch out people
-    please pls point pretty probably problem question quick raise really record repro reproduce right same saw sec see
-    seeing seems seen somebody someone something soon sorry sounds still strange stuff sure take taking team thank
-    thanks thats theres thing things think thought thoughts thread thx ticket time today tomorrow too totally track
-    tracked tracking try trying ty ugh up very wait want way week weird well whats wont work worked working works
-    worth wow wrong yeah yep yes yesterday yet yikes youre yup alert critical firing notification triggered warning
-    auch bei danke mir aussi merci moi gracias también igual obrigado também спасибо тоже
+    above ack actually again agree agreed alert already annoying anybody anyone anything anyway asap auch
+    aussi awesome back backlog bad bei below bit board bug bump call came cant catch chance channel check
+    checking cheers come comes concern confirm confirmed cool create critical damn danke day definitely
+    didnt dig digging ditto doesnt done dont dumb either else error even ever exactly eyes few file filed
+    filing find fine firing fix fixed flag flagging follow forget get gets getting go going gonna good got
+    gracias great guys haha happen happened happening happens heads help here hm hmm huh id idea ideas igual
+    ill im indeed interesting investigate investigating isnt issue issues ive just keep kind know later let
+    lets lgtm like list log lol look looked looking looks lot love make many maybe merci might mine minute
+    mir moi moment more morning much need needs never new nice nope noted notification now obrigado odd oh
+    ok okay omg one oof oops open ouch out people perfect please pls point pretty probably problem question
+    quick radar raise really record repro reproduce right same saw sec see seeing seems seen side silly
+    somebody someone something soon sorry sounds still strange stuff stupid sure take taking también também
+    team thank thanks thats theres thing things think thought thoughts thread thx ticket time today tomorrow
+    too totally track tracked tracking triggered try trying ty ugh up urgent very wait want warning way week
+    weird well whats wont work worked working works worth wow wrong yeah yep yes yesterday yet yikes youre
+    yup спасибо тоже
     """.split()  # noqa: SIM905
 )
 
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Two characters are about one word where words are not spaced.
 _WORD = re.compile(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
-_NAMES_NOTHING = re.compile(r"(?<!\S)@\S+|https?://\S+|['’]|ありがとう\w*|確認します|了解\w*|谢谢|收到")
+_NAMES_NOTHING = re.compile(
+    r"(?<!\S)@\S+|https?://\S+|['’]|ありがとう\w*|確認します|了解\w*|谢谢|收到|(?:확인 )?부탁\w*|감사\w*"
+)
 
 
 def topic_words(text: str) -> frozenset[str]:

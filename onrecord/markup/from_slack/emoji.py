@@ -23,7 +23,7 @@ def with_emoji(text: str) -> str:
 def _characters() -> dict[str, str]:
     # Loading takes about 40 ms, which many jobs never need to spend. The library's own look-up
     # misses second names that have a hyphen, such as flag-de.
-    from emoji_data_python import emoji_data
+    from emoji_data_python import emoji_data  # type: ignore[import-untyped]
 
     characters = {}
     for emoji in emoji_data:

@@ -43,7 +43,8 @@ def linked_urls(message: Message, *, may_quote: MayQuote = lambda _: False) -> l
 def mentioned_ids(message: Message) -> MentionedIds:
     """The ids that rendering would look up. The author's is not among them."""
     directory = Directory(_NO_NAMES)
-    _read(message, directory, lambda _: True)
+    if _words_only(message) is None:
+        _read(message, directory, lambda _: True)
     return directory.mentioned()
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from onrecord.markup.from_slack.tree import BOLD, Span
 from onrecord.messages import Message
@@ -18,9 +18,9 @@ class Names(BaseModel):
 
 
 class MentionedIds(BaseModel):
-    users: set[str] = set()
-    channels: set[str] = set()
-    groups: set[str] = set()
+    users: set[str] = Field(default_factory=set)
+    channels: set[str] = Field(default_factory=set)
+    groups: set[str] = Field(default_factory=set)
 
 
 def readable(owner_id: str | None, *candidates: str | None) -> str:

@@ -27,7 +27,10 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 def write_markdown(blocks: Sequence[Block]) -> str:
     parts: list[str] = []
     for is_list, run in groupby(blocks, lambda block: isinstance(block, Item)):
-        parts += [_list(item for item in run if isinstance(item, Item))] if is_list else map(_block, run)
+        if is_list:
+            parts.append(_list(item for item in run if isinstance(item, Item)))
+        else:
+            parts += map(_block, run)
     return "\n\n".join(filter(None, parts))
 
 

@@ -101,7 +101,8 @@ def _can_mark(inside: Span, outside: Span, edge: int) -> bool:
 
 
 def _written(span: Span, before: Span, after: Span) -> str:
-    if span.is_code:
+    # In a link's label, "]:" could make the line a definition, which is never shown.
+    if span.is_code and not (span.url and "]:" in span.text):
         text = code_span(span.text)
     elif span.text == span.url and _stands_alone(span, before, after):
         return span.url

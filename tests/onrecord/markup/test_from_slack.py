@@ -147,6 +147,10 @@ def test_quotes_code_and_lines_keep_their_shape(written, expected):
             "<strong>@Ana Ruiz</strong> #support",
         ),
         ([{"type": "date", "timestamp": 1700000000, "format": "{date_num}"}], "2023-11-14"),
+        (
+            [{**text("]:a", code=True), "type": "link", "url": "https://e.test"}],
+            '<a href="https://e.test">]:a</a>',
+        ),
         ([{"type": "color", "value": "#ff0000"}], "#ff0000"),
     ],
 )

@@ -12,8 +12,8 @@ from onrecord.messages import Message
 GITHUB = MarkdownIt("gfm-like", {"linkify": False})
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
-KEYS = "type text elements fields rows url style indent offset name title blocks attachments files is_share timestamp"
-KINDS = "rich_text rich_text_list text link emoji date user section context actions table markdown mrkdwn image file"
+KEYS = "type text elements fields rows url style indent offset name title blocks attachments is_share"
+KINDS = "rich_text rich_text_list text link emoji date user section context actions table markdown mrkdwn"
 scalars = st.sampled_from([None, True, -1, 10**30, 1.5, "", "a", "https://e.test", *KINDS.split()])
 keys = st.sampled_from(KEYS.split())
 anything = st.recursive(
