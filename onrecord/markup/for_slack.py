@@ -128,7 +128,7 @@ class _Writer:
 def _names_another_address(label: str, url: str) -> bool:
     label = unicodedata.normalize("NFKC", label)
     target = _SCHEME.sub("", url).lower() + "/"
-    for address in addresses_in(label):
+    for address in addresses_in(label, eager=True):
         shown = _SCHEME.sub("", address).lower().rstrip("/")
         if not target.startswith((f"{shown}/", f"{shown}?", f"{shown}#")):
             return True

@@ -17,20 +17,24 @@ LIVE = re.compile(
           | (?<![\w.+-]) [\w.+-]++ @ (?: [\w.+-]*+@ | [0-9a-f]{7,40}\b )
           | (?: (?<![\w.-]) [\w.-]++/[\w.-]++ )? \#\d
           | (?<![\w./:-]) [\w./:-]*? /(?:issues|pull|discussions)/\d
-        ) (?: [\w@\#/-]*[a-z0-9@\#] )?""",
+        ) (?: [\w@\#/.:+-]*[a-z0-9@\#] )?""",
     re.I | re.X | re.A,
 )
 # A whole formula, or any dollar sign that could end one. "$5 or $10" is neither.
 _MATH = re.compile(r"\$\$+|\$[^\s$|][^$|\n]*+(?<!\s)\$(?![A-Za-z0-9$])|(?<!\s)\$(?![A-Za-z0-9])")
+# Without one of these characters, nothing here can match.
+_WORTH_A_LOOK = re.compile(r"[@#$:/.`-]")
 _SIGIL_AT_END = re.compile(r"(?:[@#]|\bgh-)\Z", re.I)
 _ISSUE_PATH = re.compile(r"/(?:issues|pulls?|discussions)/[/.]*\d", re.I)
 _ISSUE_NUMBER = re.compile(r"(?:[\w.-]+/[\w.-]+)?#\d+")
-_CLOSING_KEYWORD = re.compile(r"(?<![a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) ?:? ?\Z", re.I)
+_CLOSING_KEYWORD = re.compile(r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) ?:? ?\Z", re.I)
 _AUTHORITY = re.compile(r"https?://[^/?#]*", re.I)
 
 
 def defused(spans: list[Span], server_url: str) -> list[Span]:
     """Spans that read the same, and that neither notify anyone nor leave a trace on another issue."""
+    if not any(span.marks or _WORTH_A_LOOK.search(span.text) for span in spans):
+        return spans
     server = host_of(server_url)
     spans = merged(part for span in spans for part in _with_bare_links(span))
     spans = rewrite_links(spans, lambda link, label: _without_backlink(link, label, server))

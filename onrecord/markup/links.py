@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from onrecord.markup.parsing import Block, parse, walk
-from onrecord.markup.references import Reference, find_references
-from onrecord.markup.spans import spans_of, text_of
+from onrecord.markup.references import Reference, find_references, with_references
+from onrecord.markup.spans import Link, spans_of
 from onrecord.markup.urls import (
     EMAIL,
     TRAILING_PUNCTUATION,
     URL_TAIL,
+    bare_urls,
     host_matches,
     host_of,
     is_linkable,
@@ -23,72 +24,19 @@ _ADDRESS = re.compile(
     rf"""(?P<url> (?: https?:// | (?<![a-z0-9+])(?![a-z0-9+]{{1,20}}https?://)[a-z][a-z0-9+]{{1,20}}:// )
                   (?:[^\s/<>|]*@)? {URL_TAIL} )
        | (?<![\w.+-]) (?P<email>{EMAIL})(?![/@])
-       | (?<![^\W_])(?<![^\W_][_-])(?<![\w.]/) (?P<host>[^\W_][\w-]{{0,62}}+(?:\.[^\W_][\w-]{{0,62}}+){{1,12}}+)
-         (?!:// ) (?::\d{{1,5}}(?=/))? (?P<more>(?=/|\?\w))?""",
+       | (?<![^\W_]) (?<![^\W_][_-]) (?<![\w.]/)
+         (?P<host> [^\W_][\w-]{{0,62}}+ (?:\.[^\W_][\w-]{{0,62}}+){{1,12}}+ )
+         (?!://|\() (?::\d{{1,5}}(?=/))? (?P<more>(?=/|\?\w))?""",
     re.I | re.X,
 )
 _PATH = re.compile(URL_TAIL)
 _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
-# Without a path, most endings are likelier a file (.py, .md, .sh) or an attribute (.id, .name, .info).
-_PLAINLY_DOMAINS = frozenset(
-    [
-        "ai",
-        "app",
-        "au",
-        "be",
-        "biz",
-        "br",
-        "ca",
-        "ch",
-        "cloud",
-        "cn",
-        "co",
-        "com",
-        "cz",
-        "de",
-        "dev",
-        "dk",
-        "edu",
-        "es",
-        "eu",
-        "fi",
-        "fr",
-        "fyi",
-        "ga",
-        "gg",
-        "gov",
-        "gq",
-        "ie",
-        "io",
-        "ir",
-        "jp",
-        "kr",
-        "ly",
-        "me",
-        "mx",
-        "net",
-        "nl",
-        "nz",
-        "online",
-        "org",
-        "pt",
-        "ru",
-        "se",
-        "site",
-        "su",
-        "tech",
-        "tk",
-        "tv",
-        "tw",
-        "ua",
-        "uk",
-        "us",
-        "vip",
-        "ws",
-        "xyz",
-        "za",
-    ]
+# Without a path, most endings are likelier a file (.py, .md, .sh) or an attribute (.id, .name).
+_PLAINLY_DOMAIN = re.compile(
+    "ai|app|au|be|biz|br|ca|ch|cloud|cn|co|com|cz|de|dev|dk|edu|es|eu|fi|fr|fyi|ga|gg|gov|gq|ie|info|io|ir"
+    "|jp|kr|ly|me|mx|net|nl|nz|online|org|pt|ru|se|site|su|tech|tk|tv|tw|ua|uk|us|vip|ws|xyz|za"
 )
+_FILE_ENDING = re.compile("cc|java|md|ml|mov|pl|pm|py|rs|sh|so|tf|zip")
 
 
 def find_links(markdown: str) -> list[str]:
@@ -96,8 +44,8 @@ def find_links(markdown: str) -> list[str]:
     return list(dict.fromkeys(link for block in walk(parse(markdown)) for link in _in_block(block)))
 
 
-def addresses_in(text: str) -> Iterator[str]:
-    """URLs, bare domains and e-mail addresses in plain text."""
+def addresses_in(text: str, *, eager: bool = False) -> Iterator[str]:
+    """URLs, bare domains and e-mail addresses in plain text. `eager` takes any name but a file's."""
     position = 0
     while found := _ADDRESS.search(text, position):
         position = found.end()
@@ -105,10 +53,12 @@ def addresses_in(text: str) -> Iterator[str]:
             yield f"mailto:{found['email']}"
         elif found["url"]:
             yield found["url"].rstrip(TRAILING_PUNCTUATION)
-        elif _is_domain(found["host"].lower().rstrip("_-"), has_path=found["more"] is not None):
+        elif _is_domain(found["host"].lower().rstrip("_-"), has_path=found["more"] is not None, eager=eager):
             if found["more"] is not None and (path := _PATH.match(text, position)):
                 position = path.end()
             yield text[found.start() : position].rstrip(TRAILING_PUNCTUATION + "-")
+    # Readers differ on where a URL next to an @ starts and ends, so the converters' reading counts too.
+    yield from (text[start:end] for start, end in bare_urls(text))
 
 
 def _in_block(block: Block) -> Iterator[str]:
@@ -116,26 +66,27 @@ def _in_block(block: Block) -> Iterator[str]:
         url = str(token.attrs.get("href") or token.attrs.get("src") or "")
         if is_linkable(url):
             yield link_target(url.partition("|")[0] if token.markup == "autolink" else url)
-    spans = spans_of(block.inline)
+    spans = with_references(spans_of(block.inline), {})
     for span in spans:
-        if span.link and is_linkable(span.link.url):
+        if span.link:
             yield link_target(span.link.url)
         yield from addresses_in(span.text)
     if len(spans) > 1:
-        # Slack cannot style part of a word, so what stands either side of a style may run together.
-        yield from addresses_in(text_of(span.saying(" ") if span.link else span for span in spans))
+        # Where a style or a link is not kept, its text runs together with its neighbours.
+        yield from addresses_in("".join(" " if span.link == Link(span.text) else span.text for span in spans))
     yield from addresses_in(f"{block.token.info}\n{block.token.content}")
 
 
-def _is_domain(host: str, *, has_path: bool) -> bool:
+def _is_domain(host: str, *, has_path: bool, eager: bool) -> bool:
     ending = host.rpartition(".")[2]
-    if host.startswith("www.") or ending in _PLAINLY_DOMAINS:
+    if host.startswith("www.") or _PLAINLY_DOMAIN.fullmatch(ending):
         return True
-    return has_path and (ending in _top_level_domains() or bool(_IP_ADDRESS.fullmatch(host)))
+    is_likely = has_path or (eager and not _FILE_ENDING.fullmatch(ending))
+    return is_likely and (ending in _top_level_domains() or bool(_IP_ADDRESS.fullmatch(host)))
 
 
 @cache
 def _top_level_domains() -> frozenset[str]:
-    from linkify_it.tlds import TLDS
+    from linkify_it.tlds import TLDS  # type: ignore[import-untyped]
 
     return frozenset(name.lower() for name in TLDS) | {"example", "internal", "local", "test"}

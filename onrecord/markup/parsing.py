@@ -159,7 +159,24 @@ def _table(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
 
     is_affordable = len(state.tokens) < 2 * len(state.src) + 1000
     is_narrow = state.src.count("|", state.bMarks[start], state.eMarks[start]) <= _WIDEST_TABLE
-    return is_affordable and is_narrow and table(state, start, end, silent)
+    first = len(state.tokens)
+    if not (is_affordable and is_narrow and table(state, start, end, silent)):
+        return False
+    _keep_extra_cells(state, state.tokens[first:])
+    return True
+
+
+def _keep_extra_cells(state: "StateBlock", tokens: list["Token"]) -> None:
+    """The parser drops cells past the last column, as after a pipe in code. They join the last cell."""
+    from markdown_it.rules_block.table import escapedSplit, getLine
+
+    columns = sum(token.type == "th_open" for token in tokens)
+    cells = [token for token in tokens if token.type == "inline"]
+    for last in cells[columns - 1 :: columns] if cells else ():
+        line = getLine(state, last.map[0]) if last.map else ""
+        written = escapedSplit(line.strip().removeprefix("|"))
+        if any(written[columns:]):
+            last.content = "|".join(written[columns - 1 :]).removesuffix("|").strip()
 
 
 def _bare_url(state: "StateInline", silent: bool) -> bool:

@@ -13,6 +13,7 @@ REDACTED = "[redacted]"
 
 _INVISIBLE = re.compile(INVISIBLE)
 _DISGUISE = re.compile(rf"\\[!-/:-@\[-`{{-~]|&#?\w{{1,32}};|%[2-7][0-9A-Fa-f]|{INVISIBLE}")
+_SHORTEST_SHAPE = len("://a:b@")
 # Taking out one secret can bare the edge of its neighbour.
 _MOST_PASSES = 4
 
@@ -28,7 +29,7 @@ def redact(text: str, known: Iterable[str] = ()) -> str:
 
 
 def redact_source(markdown: str, known: Iterable[str]) -> str:
-    """Take out the secrets that parsing would break up: key blocks, and known values that look like markup."""
+    """Take out what parsing would break up: key blocks, and known values that look like markup."""
     return _replace(markdown, _merged([*secret_shapes.private_keys(markdown), *_exact(markdown, known)]))
 
 
@@ -43,9 +44,10 @@ def secret_ranges(text: str, known: Iterable[str] = ()) -> list[Range]:
 
 
 def _find(text: str, known: Iterable[str]) -> Iterator[Range]:
-    yield from secret_shapes.tokens(text)
-    yield from secret_shapes.assigned_values(text)
-    yield from secret_shapes.private_keys(text)
+    if len(text) >= _SHORTEST_SHAPE:
+        yield from secret_shapes.tokens(text)
+        yield from secret_shapes.assigned_values(text)
+        yield from secret_shapes.private_keys(text)
     yield from _exact(text, known)
 
 

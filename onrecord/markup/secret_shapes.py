@@ -48,56 +48,26 @@ _ASSIGNMENT = re.compile(
     r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])pwd | _pass )
           | secret | token | (?:api|access|secret|private|account|signing|handoff|encryption)[ _-]?key )
         ["'`*]{0,3}
-        (?: (?P<tight>=(?![=>\s])) | [ \t]{0,20}(?:=>|:=|[:=](?![:=])) | [ ](?:is|was)(?:[ ]now)?(?::|(?=[ ])) )
+        (?: (?P<tight>=(?![=>\s]))
+          | [ \t]{0,20} (?:=>|:=|[:=](?![:=]))
+          | (?P<verb>[ ](?:is|was)) (?:[ ]now)? (?::|(?=[ ])) )
         (?:\*{1,2}(?=[ ]))? [ \t]{0,20}
-        (?: (?P<quote>["'`“‘])(?P<quoted>[^\n]{1,200}?)(?:(?P=quote)|[”’]) | ["'`“‘]?(?P<bare>[^\s"`]++) )""",
+        (?: (?P<quote>["'`“‘]) (?P<quoted>[^\n]{1,200}?) (?:(?P=quote)|[”’])
+          | ["'`“‘]? (?P<bare>[^\s"`]{1,64}) )""",
     re.I | re.X,
 )
+_REST_OF_VALUE = re.compile(r"""(?:(?![&;][\w-]{1,40}=)[^\s"`])*+""")
 # A name for a secret, or a stand-in for one: $TOKEN, <your key>, ****, os.environ["KEY"], a link.
 _STAND_IN = re.compile(
     r"\$[{(]|\$[A-Z_]+\Z|[<{]|%[(s]|\\?\[redacted|[*x•.…_-]+\Z|https?://|[A-Za-z_][A-Za-z_.]*[(\[](?!\d)"
     r"|[A-Z]+(?:_[A-Z]+)+\Z|(?:self|settings|config|secrets|env|process|os|args)\.[A-Za-z_.]+\Z"
 )
 _ORDINARY_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_A-Z]+)*|[A-Z]+")
-_REMARKS = frozenset(
-    [
-        "bad",
-        "blank",
-        "broken",
-        "changed",
-        "correct",
-        "empty",
-        "expired",
-        "false",
-        "forgot",
-        "hidden",
-        "incorrect",
-        "invalid",
-        "missing",
-        "no",
-        "none",
-        "not",
-        "null",
-        "ok",
-        "optional",
-        "required",
-        "reset",
-        "rotated",
-        "same",
-        "see",
-        "str",
-        "string",
-        "the",
-        "true",
-        "undefined",
-        "unknown",
-        "unset",
-        "updated",
-        "valid",
-        "weak",
-        "wrong",
-        "yes",
-    ]
+_REMARK = re.compile(
+    "bad|blank|broken|changed|correct|empty|expired|false|fine|gone|hidden|incorrect|invalid|long|missing"
+    "|none|null|optional|required|reset|rotated|same|short|str|string|true|undefined|unknown|unset|updated"
+    "|valid|weak|wrong|yes",
+    re.I,
 )
 _CLAUSE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
@@ -119,13 +89,11 @@ def assigned_values(text: str) -> Iterator[Range]:
     """The value in `password: x`, `API_KEY=x` or `the password is x`."""
     position = 0
     while found := _ASSIGNMENT.search(text, position):
-        group = "quoted" if found["quoted"] else "bare"
-        start, value = found.start(group), found[group]
-        if group == "bare":
-            value = _without_surroundings(value, in_query=bool(found["tight"]))
+        position, end = found.span("quoted") if found["quoted"] else _bare_value(found, found.end())
+        value = text[position:end]
         if value and not _STAND_IN.match(value) and _is_secret(value, found):
-            yield start, start + len(value)
-        position = start + max(len(value), 1)
+            start, position = position, end if found["quoted"] else _bare_value(found, len(text))[1]
+            yield start, position
 
 
 def private_keys(text: str) -> Iterator[Range]:
@@ -142,15 +110,16 @@ def private_keys(text: str) -> Iterator[Range]:
             yield edge.start() - body.end(), edge.end()
 
 
-def _without_surroundings(value: str, *, in_query: bool) -> str:
-    if in_query:
-        value = re.split(r"[&;](?=[\w-]{1,40}=)", value, maxsplit=1)[0]
-    return value.rstrip(".,;:?)}>'")
+def _bare_value(found: re.Match[str], reach: int) -> Range:
+    """An unquoted value ends before closing punctuation, or the next parameter of a query."""
+    start = found.start("bare")
+    value = _REST_OF_VALUE.match(found.string, start, reach)
+    return start, start + len(value[0].rstrip(".,;:?)}>'") if value else "")
 
 
 def _is_secret(value: str, found: re.Match[str]) -> bool:
     word = value.strip("*_~!")
-    if word.lower() in _REMARKS:
+    if _REMARK.fullmatch(word):
         return False
     is_word = bool(_ORDINARY_WORD.fullmatch(word))
     if not found["password"]:
@@ -159,5 +128,5 @@ def _is_secret(value: str, found: re.Match[str]) -> bool:
     if found["quoted"] or found["tight"] or not is_word:
         return len(value) >= 3
     # "password: swordfish" gives one away; "password: ask Sam" and "the password is outdated" do not.
-    is_prose = found.string[found.end("password")] == " " and word.endswith(("ed", "ing", "ble", "re"))
+    is_prose = found["verb"] and word.endswith(("ed", "ing", "ble", "re"))
     return not is_prose and len(word) >= 4 and bool(_CLAUSE_END.match(found.string, found.end()))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.markup.invisible import strip_invisible
@@ -30,7 +31,10 @@ class Span(NamedTuple):
 
     @property
     def link(self) -> Link | None:
-        return next((mark for mark in self.marks if isinstance(mark, Link)), None)
+        for mark in self.marks:
+            if isinstance(mark, Link):
+                return mark
+        return None
 
     @property
     def styles(self) -> tuple[Mark, ...]:
@@ -55,7 +59,10 @@ def text_of(spans: Iterable[Span]) -> str:
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    runs = groupby((span for span in spans if span.text), key=lambda span: (span.marks, span.is_code))
+    kept = [span for span in spans if span.text]
+    if len(kept) < 2:
+        return kept
+    runs = groupby(kept, key=attrgetter("marks", "is_code"))
     return [Span(text_of(run), marks, is_code) for (marks, is_code), run in runs]
 
 
@@ -72,11 +79,14 @@ def on_one_line(spans: Iterable[Span]) -> list[Span]:
     return [span.saying(span.text.replace("\n", " ")) for span in spans]
 
 
-def rewrite_links(spans: Iterable[Span], rewrite: Callable[[Link, list[Span]], Iterable[Span]]) -> list[Span]:
+def rewrite_links(spans: list[Span], rewrite: Callable[[Link, list[Span]], Iterable[Span]]) -> list[Span]:
     """Replace each link's label with what `rewrite` makes of it."""
+    if not any(span.link for span in spans):
+        return merged(spans)
     rewritten: list[Span] = []
     for link, run in groupby(spans, key=lambda span: span.link):
-        rewritten += rewrite(link, list(run)) if link else run
+        label = list(run)
+        rewritten += rewrite(link, label) if link else label
     return merged(rewritten)
 
 

@@ -11,7 +11,8 @@ URL_TAIL = rf"(?:{_PLAIN}|\({_PLAIN}*+\)|\[{_PLAIN}*+\](?!\())++"
 TRAILING_PUNCTUATION = ".,:;!?*_~'’\\"
 EMAIL = r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
 
-_BARE_URL = re.compile(rf"(?:https?://|(?<![\w.@/-])www\.(?=\w)){URL_TAIL}", re.I)
+_WWW_HOST = r"(?<![\w.@/-])www(?:\.[^\W_][\w-]{0,62}+(?<!_)){2,9}+(?::\d{1,5})?"
+_BARE_URL = re.compile(rf"https?://{URL_TAIL}|{_WWW_HOST}(?:(?=[/?#]){URL_TAIL})?", re.I)
 _LINKABLE = re.compile(rf"https?://[^/\\?#\s]|mailto:{EMAIL}(?:\?|\Z)", re.I | re.A)
 _UNSAFE_IN_LINK = re.compile(r"""[\s<>`|"\\]""")
 _WEB_PREFIX = re.compile(r"https?:[/\\]*|[/\\]{2,}|(?=[\w-]++(?:\.[\w-]++)++\.?(?::\d+)?(?:[/?#]|\Z))", re.I)
@@ -59,10 +60,11 @@ def host_matches(host: str | None, patterns: Iterable[str]) -> bool:
 
 def _canonical(host: str) -> str:
     labels = unicodedata.normalize("NFKC", host).lower().replace("。", ".").removesuffix(".").split(".")
+    return ".".join(map(_ascii_label, labels))
+
+
+def _ascii_label(label: str) -> str:
+    if label.isascii() or len(label) > _LONGEST_LABEL:
+        return label
     # Not the idna codec: it turns ß into ss, which browsers treat as another host.
-    return ".".join(
-        label
-        if label.isascii() or len(label) > _LONGEST_LABEL
-        else "xn--" + label.encode("punycode").decode()
-        for label in labels
-    )
+    return "xn--" + label.encode("punycode").decode()
