@@ -1,5 +1,6 @@
 """Keys, which name a piece of work, and the inputs that carry one to a job."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from typing import Annotated, Self
@@ -38,6 +39,11 @@ class ReactionKey:
 
 def output_key(trigger_key: str, output_type: str, ordinal: int = 1) -> str:
     return f"{trigger_key}:{output_type}:{ordinal}"
+
+
+def digest(*parts: str) -> str:
+    """A short stand-in, fit for a key, for something long or free-form."""
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
 
 
 class SlackThread(BaseModel):

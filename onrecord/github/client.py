@@ -7,9 +7,8 @@ import requests
 from github import Github, GithubException
 
 from onrecord import __version__
-from onrecord.errors import ServiceError
 from onrecord.github.credentials import credentials_for
-from onrecord.github.failures import explain, unavailable
+from onrecord.github.failures import explain, tolerating, unavailable
 from onrecord.patience import Patience
 from onrecord.settings import Settings
 
@@ -43,12 +42,9 @@ class GitHubClient:
         """Whose token this is, where GitHub will tell."""
         if self.token.startswith("ghs_"):  # An installation's token, as in Actions. Asking would be refused.
             return None
-        try:
+        with tolerating(403, 404):
             return str(self.read("/user")["login"])
-        except ServiceError as error:
-            if error.status not in (403, 404):
-                raise
-            return None
+        return None
 
     def read(self, path: str, **parameters: Any) -> Any:
         return self._get(path, parameters)[1]

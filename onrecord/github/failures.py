@@ -1,7 +1,8 @@
 """Sorting GitHub's failures into refused, rate-limited and unknown."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from onrecord.errors import RateLimited, ServiceError, Unavailable
@@ -38,3 +39,13 @@ def rate_limited(headers: Mapping[str, Any]) -> RateLimited:
     if str(headers.get("x-ratelimit-remaining")) == "0" and reset.isdigit():
         return RateLimited("GitHub", max(0, int(reset) - time.time()) + 1)
     return RateLimited("GitHub", 60)
+
+
+@contextmanager
+def tolerating(*statuses: int) -> Iterator[None]:
+    """Carry on after the block if GitHub answers with one of these."""
+    try:
+        yield
+    except ServiceError as error:
+        if error.status not in statuses:
+            raise

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import takewhile
+from operator import getitem
+from typing import Any
 from urllib.parse import quote
 
-from onrecord.errors import ServiceError
 from onrecord.github.client import GitHubClient
+from onrecord.github.failures import tolerating
 from onrecord.github.records import Comment, Issue, IssueEvent, Repository
 from onrecord.github.source import ACTIONS_BOT
 from onrecord.settings import Settings
 
 # Slack's clock and GitHub's need not agree.
-_CLOCK_SKEW = timedelta(minutes=5)
+CLOCK_SKEW = timedelta(minutes=5)
 
 
 class GitHubReader:
@@ -60,7 +62,7 @@ class GitHubReader:
         if self._listed_since is None or since < self._listed_since:
             for login in self._identities:
                 listing = self.list_issues(creator=login, state="all")
-                for issue in takewhile(lambda issue: _is_since(issue, since - _CLOCK_SKEW), listing):
+                for issue in takewhile(lambda issue: _is_since(issue, since - CLOCK_SKEW), listing):
                     self.remember_issue(issue)
             self._listed_since = since
         known = (issue for issue in self._issues.values() if issue and issue.pull_request is None)
@@ -86,13 +88,25 @@ class GitHubReader:
         return sorted((IssueEvent.model_validate(raw) for raw in listing), key=lambda event: event.id)
 
     def can_write(self, login: str) -> bool:
-        try:
+        with tolerating(404):
             answer = self.client.read(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
-        except ServiceError as error:
-            if error.status != 404:
-                raise
-            return False
-        return answer["permission"] in ("admin", "write")
+            return answer["permission"] in ("admin", "write")
+        return False
+
+    def query(self, document: str, **variables: Any) -> dict[str, Any]:
+        """The `repository` of a GraphQL query that takes `$owner` and `$name`."""
+        owner, name = self.full_name.split("/")
+        return dict(self.client.query(document, owner=owner, name=name, **variables)["repository"])
+
+    def query_nodes(self, document: str, path: Sequence[str], **variables: Any) -> Iterator[dict[str, Any]]:
+        """Each node of the connection at `path` in the repository. The query also takes `$after`."""
+        after = None
+        while True:
+            connection = reduce(getitem, path, self.query(document, after=after, **variables))
+            yield from filter(None, connection["nodes"])
+            if not connection["pageInfo"]["hasNextPage"]:
+                return
+            after = connection["pageInfo"]["endCursor"]
 
     @cached_property
     def _repository(self) -> Repository:
@@ -104,15 +118,17 @@ class GitHubReader:
         return tuple(dict.fromkeys(login.lower() for login in logins if login))
 
     def _read_issue(self, number: int) -> Issue | None:
-        try:
+        with tolerating(404, 410):
             issue = Issue.model_validate(self.client.read(f"{self.path}/issues/{number}"))
-        except ServiceError as error:
-            if error.status not in (404, 410):
-                raise
-            return None
-        # GitHub redirects to wherever a transferred issue went, under its new number.
-        home = f"/{self.repository().full_name}/".lower()
-        return issue if issue.number == number and home in issue.html_url.lower() else None
+            # GitHub redirects to wherever a transferred issue went. A renamed repository is still ours.
+            homes = (f"/{name}/".lower() for name in self._names())
+            if issue.number == number and any(home in issue.html_url.lower() for home in homes):
+                return issue
+        return None
+
+    def _names(self) -> Iterator[str]:
+        yield self.full_name
+        yield self.repository().full_name
 
 
 def _is_since(issue: Issue, moment: datetime) -> bool:

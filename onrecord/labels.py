@@ -1,0 +1,25 @@
+"""The labels that onrecord sets and reads."""
+
+FROM_SLACK = "from-slack"
+TRIAGE_NEEDED = "triage-needed"
+DECISION_CANDIDATE = "decision-candidate"
+BLOCKER = "blocker"
+DRAFT = "slack-draft"
+
+TRIAGED = "triaged"
+NEEDS_MORE_INFO = "needs-more-info"
+DUPLICATE = "duplicate"
+
+POSTBACK_SENT = "slack-postback-sent"
+TRIAGE_POSTBACK_SENT = "slack-triage-postback-sent"
+NEEDS_INFO_POSTBACK_SENT = "slack-needs-info-postback-sent"
+
+OPEN_TO_AGENTS = (FROM_SLACK, TRIAGE_NEEDED)
+# These record or suppress a message, so an agent that could set them could silence a thread.
+RESERVED = {
+    POSTBACK_SENT: "The Slack thread has the link",
+    TRIAGE_POSTBACK_SENT: "The Slack thread has heard the triage result",
+    NEEDS_INFO_POSTBACK_SENT: "The Slack thread has been asked for more",
+    DRAFT: "Held by onrecord until someone comments /send or /discard",
+}
+RESERVED_COLOUR = "6f42c1"

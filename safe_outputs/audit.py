@@ -1,0 +1,64 @@
+"""The record of a run: a table in the step summary and a JSON Lines receipt.
+
+Each outcome is appended as it happens, so that both survive a run that is killed.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from onrecord.errors import InputError, OnrecordError, ServiceError
+from onrecord.markup.for_github import github_inline
+from onrecord.settings import Settings
+from safe_outputs.report import Outcome, Report, log_outcome
+
+_TABLE_HEAD = "\n### onrecord\n\n| Result | Type | Where | Why | Key |\n|---|---|---|---|---|\n"
+
+
+@contextmanager
+def audited(settings: Settings) -> Iterator[Report]:
+    """Slack or GitHub failing ends the block and is in the report. Other errors are noted and raised."""
+    _append(settings.github_step_summary, _TABLE_HEAD)
+    _append(settings.receipt_file, "")
+
+    def record(outcome: Outcome) -> None:
+        line = {"timestamp": datetime.now(UTC).isoformat(timespec="seconds"), **outcome.facts()}
+        _append(settings.receipt_file, f"{json.dumps(line)}\n")
+        _append(settings.github_step_summary, _row(outcome))
+
+    report = Report(log_outcome, record)
+    try:
+        yield report
+    except ServiceError as error:
+        report.add(Outcome("failed", code=error.code, detail=str(error)))
+    except OnrecordError as error:
+        record(Outcome("failed", code="bad-input", detail=str(error)))
+        raise
+    except Exception as error:
+        record(Outcome("failed", code="internal-error", detail=f"{type(error).__name__}. See the log."))
+        raise
+    finally:
+        # Trying again cannot cure a refusal, and the bridge needs to know that.
+        refused = bool(report.having("refused")) and not report.having("failed")
+        _append(settings.github_output, f"refused={json.dumps(refused)}\n")
+
+
+def _row(outcome: Outcome) -> str:
+    made = outcome.made
+    place = f"[{made.label}]({made.url})" if made.url else " ".join(filter(None, (made.channel_id, made.ts)))
+    kind = f"draft of {outcome.redirected_from}" if outcome.redirected_from else outcome.type or ""
+    why = f"`{outcome.code}` {github_inline(outcome.detail or '')}" if outcome.code else ""
+    key = f"`{outcome.key}`" if outcome.key else ""
+    return f"| {outcome.status} | {kind} | {place} | {why} | {key} |\n"
+
+
+def _append(file: Path | None, text: str) -> None:
+    if file is None:
+        return
+    try:
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written ({error.strerror}). Choose another path.") from None

@@ -1,0 +1,55 @@
+"""Outputs that stand or fall together, and what the gate knows about who asked for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+from onrecord.messages import time_of
+from onrecord.triggers import SlackThread
+
+if TYPE_CHECKING:
+    from safe_outputs.outputs.base import Output
+
+# GitHub allows a rerun for 30 days.
+_RERUN_WINDOW = timedelta(days=31)
+
+
+@dataclass(frozen=True)
+class Step:
+    """An output with instructions that only our own code can give."""
+
+    item: Output
+    # Only if the step before it is written, or was already.
+    follows: bool = False
+    # Make a draft of it, for this reason.
+    hold: str | None = None
+    # Instead of the batch's key, the type and the ordinal.
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Batch:
+    key: str
+    # An agent's items come as parsed JSON, and the gate types them.
+    items: Sequence[Step | Output | Any] = field(repr=False)
+    # Made by onrecord's rules from settings and checked context. Anything else is held to an agent's limits.
+    by_rules: bool = False
+    # Someone with write access has approved it, so it needs no further review.
+    reviewed: bool = False
+    # The trigger's thread: where `slack_reply` goes, and where a refusal is told.
+    thread: SlackThread | None = None
+    # By default the one that the thread's channel files into, else GITHUB_REPOSITORY.
+    repository: str | None = None
+    # The issue that started the run, for items that name none.
+    triggering_number: int | None = None
+    # No earlier run can have written these outputs before this time. By default the thread's start.
+    since: datetime | None = None
+
+    @property
+    def look_back_to(self) -> datetime:
+        if self.since:
+            return self.since
+        return time_of(self.thread.ts) if self.thread else datetime.now(UTC) - _RERUN_WINDOW

@@ -1,0 +1,117 @@
+"""Deciding: a batch goes in, and a plan or refusals come out. Nothing here uses the network."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from onrecord.errors import describe_problems
+from onrecord.settings import Settings
+from onrecord.triggers import output_key
+from safe_outputs.batch import Batch, Step
+from safe_outputs.drafts.holding import DRAFT_BODY_LIMIT, held_if_needed
+from safe_outputs.made import Made
+from safe_outputs.outputs import output_types
+from safe_outputs.outputs.base import Output, Write
+from safe_outputs.policy import Policy
+from safe_outputs.refusals import NotNeeded, Refusal
+from safe_outputs.scope import BODY_LIMIT, Scope
+from safe_outputs.templates.rendering import Renderer
+
+
+@dataclass(frozen=True)
+class Decision:
+    key: str
+    type: str
+    verdict: Write | NotNeeded | Refusal
+    step: Step | None = None
+
+
+class Gate:
+    def __init__(self, settings: Settings, templates_dir: Path | None) -> None:
+        self._settings = settings
+        self._templates_dir = templates_dir
+        self._renderer: Renderer | None = None
+
+    def decide(self, batch: Batch, earlier: Mapping[str, Made]) -> list[Decision]:
+        """One decision for each item. Things that are not yet written have stand-in numbers."""
+        known = dict(earlier)
+        decisions: list[Decision] = []
+        for entry in self._steps(batch):
+            decision = entry if isinstance(entry, Decision) else self._decide_step(batch, entry, known)
+            decisions.append(decision)
+            if decision.step and (name := decision.step.item.refers_as):
+                # A refused item gets a stand-in too, so that only the real fault is reported.
+                known[name] = decision.verdict.preview() if isinstance(decision.verdict, Write) else Made()
+        return decisions if batch.by_rules else list(self._within_caps(decisions))
+
+    def plan(self, batch: Batch, step: Step, earlier: Mapping[str, Made]) -> Write:
+        if self._renderer is None:
+            self._renderer = Renderer(self._settings, self._templates_dir)
+        limit = DRAFT_BODY_LIMIT if step.hold else BODY_LIMIT
+        scope = Scope(self._settings, batch, step.key or batch.key, earlier, self._renderer, limit)
+        return held_if_needed(step.item.plan(scope), step)
+
+    def _decide_step(self, batch: Batch, step: Step, known: Mapping[str, Made]) -> Decision:
+        verdict: Write | NotNeeded | Refusal
+        try:
+            if step.item.refers_as in known:
+                raise Refusal("invalid-item", "An earlier item has the same temporary_id.")
+            verdict = self.plan(batch, step, known)
+        except (NotNeeded, Refusal) as reason:
+            verdict = reason
+        return Decision(step.key or batch.key, step.item.name, verdict, step)
+
+    def _steps(self, batch: Batch) -> Iterator[Step | Decision]:
+        ordinals: Counter[str] = Counter()
+        for position, entry in enumerate(batch.items, 1):
+            try:
+                step = entry if isinstance(entry, Step) else Step(typed(entry))
+            except Refusal as refusal:
+                detail = f"Item {position}: {refusal.detail}"
+                yield Decision(output_key(batch.key, "item", position), "item", Refusal(refusal.code, detail))
+                continue
+            ordinals[step.item.name] += 1
+            key = step.key or output_key(batch.key, step.item.name, ordinals[step.item.name])
+            yield from step.item.steps(replace(step, key=key), Policy(self._settings, batch), key)
+
+    def _within_caps(self, decisions: list[Decision]) -> Iterator[Decision]:
+        counts: Counter[str] = Counter()
+        for decision in decisions:
+            verdict = decision.verdict
+            if decision.step and not (isinstance(verdict, NotNeeded) and verdict.code == "postback-off"):
+                item = decision.step.item
+                name = item.counts_as or item.name
+                cap = self._settings.output_caps.get(name, item.cap)
+                counts[name] += 1
+                if counts[name] > cap:
+                    detail = f"A batch may hold {cap} of {name}. ONRECORD_OUTPUT_CAPS sets that."
+                    verdict = Refusal("too-many-items", detail)
+            yield replace(decision, verdict=verdict)
+
+
+def typed(item: Any) -> Output:
+    if isinstance(item, Output):
+        return item
+    if not isinstance(item, dict) or not isinstance(item.get("type"), str):
+        raise Refusal("invalid-item", 'It must be an object with a "type".')
+    kind = output_types().get(item["type"])
+    if kind is None:
+        known = ", ".join(output_types())
+        raise Refusal("unknown-type", f"There is no type {_name(item['type'])}. The types are: {known}.")
+    try:
+        return kind.model_validate(item)
+    except ValidationError as error:
+        unknown = [problem["loc"][0] for problem in error.errors() if problem["type"] == "extra_forbidden"]
+        if unknown:
+            raise Refusal("unknown-field", f"{item['type']} has no field {_name(unknown[0])}.") from None
+        raise Refusal("invalid-item", f"{describe_problems(error)}.") from None
+
+
+def _name(written: object) -> str:
+    """An agent chose it, and it is going into a log."""
+    return f"'{written}'" if re.fullmatch(r"[A-Za-z_-]{1,40}", str(written)) else "of that name"

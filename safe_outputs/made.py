@@ -1,0 +1,23 @@
+"""What a write left behind, for the receipt and for later items to refer to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# The number of an issue that is planned and not yet written.
+NEW = 0
+
+
+@dataclass(frozen=True)
+class Made:
+    url: str | None = None
+    repository: str | None = None
+    number: int | None = None
+    channel_id: str | None = None
+    ts: str | None = None
+    kind: Literal["issue", "discussion", "draft", "other"] = "other"
+    # For a write that the service itself recognises as a repeat.
+    was_there: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"#{self.number or 'NEW'}"

@@ -1,0 +1,53 @@
+"""What onrecord says when it cannot do what was asked."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from onrecord.github.records import Issue
+from onrecord.github.source import GitHubSource, trusted_marker
+from onrecord.settings import Settings
+from onrecord.triggers import SlackThread
+from safe_outputs.batch import Batch
+from safe_outputs.outputs.create_issue import CreateIssue
+from safe_outputs.outputs.slack_post_message import SlackPostMessage
+from safe_outputs.templates.base import Link, SlackTemplate
+from safe_outputs.templates.general import FailureNotice, MissingSlackToken, RefusalNotice
+
+_MISSING_TOKEN_TITLE = "[Slack Integration] Configure SLACK_BOT_TOKEN"
+_MISSING_TOKEN_KEY = "configure-slack-token"
+_EVER = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+def run_link(settings: Settings) -> Link | None:
+    if not (settings.github_run_id and settings.github_repository):
+        return None
+    home = f"{settings.github_server_url}/{settings.github_repository}"
+    return Link("this run", f"{home}/actions/runs/{settings.github_run_id}")
+
+
+def in_thread(key: str, thread: SlackThread, wording: SlackTemplate) -> Batch:
+    return Batch(key, [SlackPostMessage.in_thread(thread, wording)], by_rules=True, thread=thread)
+
+
+def refusal_notice(key: str, thread: SlackThread, codes: Iterable[str], run: Link | None) -> Batch:
+    return in_thread(f"{key}:refused", thread, RefusalNotice(codes=sorted(set(codes)), run=run))
+
+
+def failure_notice(key: str, thread: SlackThread, code: str, run: Link | None) -> Batch:
+    """The job and the bridge share this key, so the thread hears it from only one of them."""
+    return in_thread(f"{key}:failed", thread, FailureNotice(code=code, run=run))
+
+
+def missing_token_issue(github: GitHubSource, run: Link | None) -> Batch | Issue:
+    """The issue to file, or the one that is open. Once that is closed, there can be another."""
+    earlier = [
+        issue
+        for issue in github.own_issues(_EVER)
+        if issue.title == _MISSING_TOKEN_TITLE
+        or ((marker := trusted_marker(issue, github)) and marker.key.startswith(_MISSING_TOKEN_KEY))
+    ]
+    if still_open := [issue for issue in earlier if issue.is_open]:
+        return still_open[0]
+    item = CreateIssue(title=_MISSING_TOKEN_TITLE, wording=MissingSlackToken(run=run))
+    after = earlier[0].number if earlier else 0
+    return Batch(f"{_MISSING_TOKEN_KEY}:{after}", [item], by_rules=True, since=_EVER)

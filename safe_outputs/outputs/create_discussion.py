@@ -1,0 +1,68 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from onrecord.services import Services
+from safe_outputs import discussions
+from safe_outputs.made import NEW, Made
+from safe_outputs.outputs.base import TemporaryId, Write
+from safe_outputs.outputs.on_github import GitHubWorded
+from safe_outputs.refusals import Refusal
+from safe_outputs.scope import Scope
+
+
+class CreateDiscussion(GitHubWorded):
+    """Start a discussion."""
+
+    cap = 5
+
+    type: Literal["create_discussion"] = "create_discussion"
+    title: str
+    category: str | None = Field(None, description="A name, slug or id. By default General, or the first.")
+    temporary_id: TemporaryId | None = Field(None, description="A name by which later items refer to it.")
+
+    def plan(self, scope: Scope) -> Write:
+        body = f"{scope.marker}\n{self.text(scope)}"
+        return DiscussionStart(
+            scope, scope.policy.repository(self.repo), scope.title(self.title), body, self.category
+        )
+
+
+@dataclass(frozen=True)
+class DiscussionStart(Write):
+    repo: str
+    title: str
+    body: str
+    category: str | None
+
+    def preview(self) -> Made:
+        url = f"{self.scope.settings.github_server_url}/{self.repo}/discussions/NEW"
+        return Made(url, self.repo, NEW, kind="discussion")
+
+    def verify(self, services: Services) -> None:
+        self._place(services)
+
+    def find(self, services: Services) -> Made | None:
+        found = discussions.find(services.github(self.repo), self.scope.key, self.scope.batch.look_back_to)
+        return self._made(found) if found else None
+
+    def perform(self, services: Services) -> Made:
+        github = services.github(self.repo)
+        return self._made(discussions.start(github, self._place(services), self.title, self.body))
+
+    def _place(self, services: Services) -> discussions.Category:
+        categories = discussions.categories(services.github(self.repo))
+        if not categories:
+            raise Refusal("unknown-category", f"Discussions are off in {self.repo}. Turn them on.")
+        wanted = (self.category or "general").casefold()
+        for category in categories:
+            if wanted in (category.name.casefold(), category.slug.casefold(), category.id.casefold()):
+                return category
+        if self.category is None:
+            return categories[0]
+        names = ", ".join(category.name for category in categories)
+        raise Refusal("unknown-category", f"The categories in {self.repo} are: {names}.")
+
+    def _made(self, discussion: discussions.Discussion) -> Made:
+        return Made(discussion.url, self.repo, discussion.number, kind="discussion")

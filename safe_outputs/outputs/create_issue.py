@@ -1,0 +1,98 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from pydantic import Field
+
+from onrecord.github.records import Issue
+from onrecord.services import Services
+from onrecord.triggers import digest
+from safe_outputs import issues
+from safe_outputs.batch import Step
+from safe_outputs.made import NEW, Made
+from safe_outputs.outputs.add_labels import AddLabels
+from safe_outputs.outputs.base import UNLISTED, Review, TemporaryId, Write
+from safe_outputs.outputs.on_github import GitHubWorded, Labels, Number, Target
+from safe_outputs.policy import Policy
+from safe_outputs.scope import Scope
+
+
+class CreateIssue(GitHubWorded):
+    """File an issue, or a sub-issue of `parent`."""
+
+    type: Literal["create_issue"] = "create_issue"
+    title: str
+    labels: Labels = ()
+    parent: Number | None = None
+    temporary_id: TemporaryId | None = Field(None, description="A name by which later items refer to it.")
+
+    def steps(self, step: Step, policy: Policy, key: str) -> Sequence[Step]:
+        """The issue is filed at once, and only its sensitive labels wait."""
+        sensitive = policy.sensitive(self.labels)
+        if not sensitive or step.hold or policy.batch.reviewed:
+            return [step]
+        name = self.temporary_id or f"aw_{digest(key)}"
+        others = tuple(label for label in self.labels if label not in sensitive)
+        issue = self.model_copy(update={"labels": others, "temporary_id": name})
+        labelling = AddLabels(item_number=name, labels=tuple(sensitive), repo=self.repo)
+        return [replace(step, item=issue), Step(labelling, key=f"{key}:add_labels:1")]
+
+    def plan(self, scope: Scope) -> Write:
+        parent = None if self.parent is None else Target.named(scope, self.parent, self.repo)
+        return IssueFiling(
+            scope,
+            repo=scope.policy.repository(self.repo),
+            title=scope.title(self.title),
+            body=f"{scope.marker}\n{self.text(scope)}",
+            labels=scope.policy.labels(self.labels),
+            parent=parent.number if parent else None,
+            parent_target=parent,
+        )
+
+
+@dataclass(frozen=True)
+class IssueFiling(Write):
+    repo: str
+    title: str
+    body: str
+    labels: tuple[str, ...]
+    parent: int | None = None
+    parent_target: Target | None = field(default=None, metadata=UNLISTED)
+
+    def preview(self) -> Made:
+        url = f"{self.scope.settings.github_server_url}/{self.repo}/issues/NEW"
+        return Made(url, self.repo, NEW, kind="issue")
+
+    def review(self) -> Review:
+        item = {**self.describe(), "body": self.body.partition("\n")[2]}
+        return Review("a new issue", item, "body", repository=self.repo)
+
+    def verify(self, services: Services) -> None:
+        if self.parent_target:
+            self.parent_target.check(services)
+
+    def find(self, services: Services) -> Made | None:
+        issue = self._filed(services)
+        if issue is None or not self._has_its_parent(issue, services):
+            return None
+        return issues.made_issue(services.github(self.repo), issue)
+
+    def perform(self, services: Services) -> Made:
+        github = services.github(self.repo)
+        issue = self._filed(services) or issues.file_issue(github, self.title, self.body, self.labels)
+        if self.parent_target:
+            home = services.github(self.parent_target.repository)
+            home.client.send(
+                "POST", f"{home.path}/issues/{self.parent}/sub_issues", {"sub_issue_id": issue.id}
+            )
+        return issues.made_issue(github, issue)
+
+    def _filed(self, services: Services) -> Issue | None:
+        return issues.find_issue(services.github(self.repo), self.scope.key, self.scope.batch.look_back_to)
+
+    def _has_its_parent(self, issue: Issue, services: Services) -> bool:
+        if self.parent_target is None or issue.parent_issue_url:
+            return True
+        home = services.github(self.parent_target.repository)
+        children = home.client.read_pages(f"{home.path}/issues/{self.parent}/sub_issues")
+        return any(child["id"] == issue.id for child in children)

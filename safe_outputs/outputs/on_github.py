@@ -1,0 +1,78 @@
+"""What the outputs to GitHub share."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, StrictInt, StringConstraints
+
+from onrecord.errors import ServiceError
+from onrecord.github.records import Issue
+from onrecord.github.source import trusted_marker
+from onrecord.services import Services
+from safe_outputs.made import NEW
+from safe_outputs.outputs.base import Repo, TemporaryId, Worded
+from safe_outputs.refusals import Refusal
+from safe_outputs.scope import Scope
+from safe_outputs.templates.general import GitHubText
+
+
+def _digits_as_number(value: Any) -> Any:
+    is_digits = isinstance(value, str) and re.fullmatch(r"#?[0-9]{1,9}", value)
+    return int(value.lstrip("#")) if is_digits else value
+
+
+Number = Annotated[Annotated[StrictInt, Field(gt=0)] | TemporaryId, BeforeValidator(_digits_as_number)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]{1,50}$")]
+Labels = Annotated[tuple[Label, ...], Field(max_length=20)]
+
+
+class GitHubWorded(Worded):
+    repo: Repo | None = None
+    body: str | None = Field(None, description="Markdown.")
+
+    @property
+    def has_body(self) -> bool:
+        return any(each is not None for each in (self.body, self.wording, self.template))
+
+    def text(self, scope: Scope) -> str:
+        free_text = None if self.body is None else GitHubText(text=self.body)
+        return scope.github_text(self.worded_by(free_text, "github"))
+
+
+@dataclass(frozen=True)
+class Target:
+    """An issue, pull request or discussion that is written to."""
+
+    repository: str
+    number: int
+    must_be_ours: bool = False
+    is_discussion: bool = False
+
+    @classmethod
+    def named(cls, scope: Scope, number: int | str | None, repo: str | None) -> Self:
+        repository = scope.policy.repository(repo)
+        if isinstance(number, str):
+            made = scope.made_by(number)
+            return cls(made.repository or repository, made.number or NEW, False, made.kind == "discussion")
+        number = number or scope.batch.triggering_number
+        if number is None:
+            raise Refusal("invalid-item", "It names no issue, and no issue started this run.")
+        return cls(repository, number, scope.policy.target_must_be_ours(number))
+
+    def check(self, services: Services) -> None:
+        if self.is_discussion:
+            raise Refusal("invalid-item", "This type of output cannot go to a discussion.")
+        if self.number == NEW:
+            return
+        github = services.github(self.repository)
+        issue = github.issue(self.number)
+        if issue is None:
+            raise Refusal("target-not-found", f"{self.repository} has no issue #{self.number}.")
+        if self.must_be_ours and trusted_marker(issue, github) is None:
+            raise Refusal("not-our-own", f"onrecord did not file #{self.number}, so it may not change it.")
+
+    def issue(self, services: Services) -> Issue:
+        if issue := services.github(self.repository).issue(self.number):
+            return issue
+        raise ServiceError("github-404", f"#{self.number} was deleted or moved during the run.", status=404)

@@ -1,0 +1,81 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+from onrecord.errors import ServiceError
+from onrecord.messages import Message
+from onrecord.services import Services
+from onrecord.triggers import SlackId, SlackThread, Timestamp
+from onrecord.witnesses import metadata_for, own_messages
+from safe_outputs.made import Made
+from safe_outputs.outputs.base import UNLISTED, Review, Write
+from safe_outputs.outputs.on_slack import NO_UNFURLING, Content, SlackWorded, SlackWrite
+from safe_outputs.scope import Scope
+from safe_outputs.templates.base import SlackTemplate
+
+
+class SlackPostMessage(SlackWorded):
+    """Post in a channel, or in one of its threads."""
+
+    type: Literal["slack_post_message", "slack_post_back"] = "slack_post_message"
+    channel_id: SlackId
+    thread_ts: Timestamp | None = None
+
+    @classmethod
+    def in_thread(cls, thread: SlackThread, wording: SlackTemplate, source: str | None = None) -> Self:
+        return cls(
+            channel_id=thread.channel_id, thread_ts=thread.ts, wording=wording, github_source_url=source
+        )
+
+    def plan(self, scope: Scope) -> Write:
+        return Posting.of(self, scope, self.channel_id, self.thread_ts)
+
+
+@dataclass(frozen=True)
+class Posting(SlackWrite):
+    thread_ts: str | None
+    text: str
+    github_source_url: str | None
+    content: Content = field(metadata=UNLISTED)
+
+    @classmethod
+    def of(cls, item: SlackWorded, scope: Scope, channel_id: str, thread_ts: str | None) -> Self:
+        content = item.content(scope, scope.policy.channel(channel_id))
+        return cls(scope, channel_id, thread_ts, content.text, content.source_url, content)
+
+    def review(self) -> Review:
+        mode = self.scope.settings.safe_mode_in(self.channel_id)
+        held = mode == "strict" or (mode == "on" and self.content.is_free_text)
+        return Review(
+            f"a message to Slack channel {self.channel_id}",
+            {**self.describe(), "type": "slack_post_message", "text": self.content.markdown},
+            "text",
+            reason="Safe mode is on." if held else None,
+            channel_id=self.channel_id if self.content.is_free_text else None,
+        )
+
+    def find(self, services: Services) -> Made | None:
+        ours = own_messages(self._neighbours(services), services.slack.identity()).get(self.scope.key)
+        return self.made(ours.ts) if ours else None
+
+    def perform(self, services: Services) -> Made:
+        answer = services.slack.client.send(
+            "chat.postMessage",
+            channel=self.channel_id,
+            thread_ts=self.thread_ts,
+            text=self.text,
+            metadata=metadata_for(self.scope.key, self.github_source_url),
+            **NO_UNFURLING,
+        )
+        return self.made(answer["ts"])
+
+    def _neighbours(self, services: Services) -> Iterable[Message]:
+        slack = services.slack
+        if self.thread_ts is None:
+            return slack.history(self.channel_id, self.scope.batch.look_back_to)
+        thread = slack.thread(self.channel_id, self.thread_ts)
+        if not thread:
+            # Slack would put the reply in the channel, out of context and where no rerun would find it.
+            raise ServiceError("thread_not_found", f"{self.channel_id} has no message {self.thread_ts}.")
+        root_ts = thread[0].root_ts
+        return thread if root_ts == thread[0].ts else slack.thread(self.channel_id, root_ts)

@@ -1,0 +1,30 @@
+from typing import Literal
+
+from onrecord.triggers import SlackId, Timestamp
+from safe_outputs.outputs.base import Write
+from safe_outputs.outputs.on_slack import SlackWorded
+from safe_outputs.outputs.slack_post_message import Posting
+from safe_outputs.refusals import Refusal
+from safe_outputs.scope import Scope
+
+
+class SlackReply(SlackWorded):
+    """Reply in the thread that asked for the work. It can go nowhere else."""
+
+    counts_as = "slack_post_message"
+    needs_source = False
+
+    type: Literal["slack_reply"] = "slack_reply"
+    channel_id: SlackId | None = None
+    thread_ts: Timestamp | None = None
+
+    def plan(self, scope: Scope) -> Write:
+        thread = scope.batch.thread
+        if thread is None:
+            raise Refusal("no-trigger-thread", "No thread started this run. Use slack_post_message.")
+        if (self.channel_id or thread.channel_id, self.thread_ts or thread.ts) != (
+            thread.channel_id,
+            thread.ts,
+        ):
+            raise Refusal("no-trigger-thread", "slack_reply goes only to the thread that started this run.")
+        return Posting.of(self, scope, thread.channel_id, thread.ts)

@@ -1,0 +1,75 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import AliasChoices, Field
+
+from onrecord.messages import Message
+from onrecord.services import Services
+from onrecord.triggers import SlackId, Timestamp, digest
+from onrecord.witnesses import metadata_for
+from safe_outputs.made import Made
+from safe_outputs.outputs.base import Write
+from safe_outputs.outputs.on_slack import SlackWorded, SlackWrite
+from safe_outputs.refusals import Refusal
+from safe_outputs.scope import Scope
+
+_REMEMBERED_UPDATES = 10
+
+
+class SlackUpdateMessage(SlackWorded):
+    """Change the text of a message that the app posted."""
+
+    type: Literal["slack_update_message"] = "slack_update_message"
+    channel_id: SlackId
+    message_ts: Timestamp = Field(validation_alias=AliasChoices("message_ts", "ts"))
+
+    def plan(self, scope: Scope) -> Write:
+        channel_id = scope.policy.channel(self.channel_id)
+        if scope.settings.safe_mode_in(channel_id) != "off":
+            raise Refusal("blocked-by-safe-mode", "Safe mode allows no edits. Post a new message instead.")
+        content = self.content(scope, channel_id)
+        return MessageUpdate(scope, channel_id, self.message_ts, content.text, content.source_url)
+
+
+@dataclass(frozen=True)
+class MessageUpdate(SlackWrite):
+    message_ts: str
+    text: str
+    github_source_url: str | None
+
+    def verify(self, services: Services) -> None:
+        self._message(services)
+
+    def find(self, services: Services) -> Made | None:
+        updates = self._payload(services).get("updates", "")
+        return self.made(self.message_ts) if digest(self.scope.key) in updates.split(",") else None
+
+    def perform(self, services: Services) -> Made:
+        # The message stays the witness of its own key, and becomes the witness of this update too.
+        payload = self._payload(services)
+        updates = [*filter(None, payload.get("updates", "").split(",")), digest(self.scope.key)]
+        metadata = metadata_for(self.scope.key, self.github_source_url)
+        metadata["event_payload"] |= {**payload, "updates": ",".join(updates[-_REMEMBERED_UPDATES:])}
+        services.slack.client.send(
+            "chat.update",
+            channel=self.channel_id,
+            ts=self.message_ts,
+            text=self.text,
+            metadata=metadata,
+            # Unlike chat.postMessage, this method would otherwise turn a typed @name into a ping.
+            parse="none",
+            link_names=False,
+        )
+        return self.made(self.message_ts)
+
+    def _message(self, services: Services) -> Message:
+        message = services.slack.message(self.channel_id, self.message_ts)
+        if message is None:
+            raise Refusal("target-not-found", f"{self.channel_id} has no message {self.message_ts}.")
+        if not services.slack.identity().wrote(message):
+            raise Refusal("not-our-own", f"The app did not post {self.message_ts}, so it may not change it.")
+        return message
+
+    def _payload(self, services: Services) -> dict[str, str]:
+        metadata = self._message(services).metadata
+        return metadata.event_payload if metadata else {}

@@ -1,0 +1,150 @@
+"""Acting: carrying out what the gate decided. With no services, this is a dry run."""
+
+from dataclasses import replace
+
+from onrecord.errors import RateLimited, ServiceError, Unavailable
+from onrecord.logs import working_on
+from onrecord.services import Services
+from onrecord.settings import Settings
+from safe_outputs import notices
+from safe_outputs.batch import Batch
+from safe_outputs.drafts.holding import earlier_draft
+from safe_outputs.gate import Decision, Gate
+from safe_outputs.made import Made
+from safe_outputs.once import write_once
+from safe_outputs.outputs.base import Write
+from safe_outputs.refusals import NotNeeded, Refusal
+from safe_outputs.report import Outcome, Report
+from safe_outputs.scope import UnknownReference
+
+_NO_TOKEN = "missing-slack-token"
+
+
+class Publisher:
+    def __init__(self, settings: Settings, report: Report, services: Services | None) -> None:
+        self._settings = settings
+        self._report = report
+        self._services = services
+        self._gate = Gate(settings, settings.templates_dir)
+        # A later batch may refer to what an earlier one made.
+        self._made: dict[str, Made] = {}
+
+    def publish(self, batch: Batch) -> list[Outcome]:
+        """All of the batch is checked before any of it is written. The thread hears of trouble, once."""
+        with working_on(batch.key):
+            outcomes, lasting_failure = self._publish(batch, self._gate)
+            refused = [outcome.code or "" for outcome in outcomes if outcome.status == "refused"]
+            run = notices.run_link(self._settings)
+            if _NO_TOKEN in refused:
+                self.ask_for_slack_token()
+            elif batch.thread and refused:
+                self._notify(notices.refusal_notice(batch.key, batch.thread, refused, run))
+            elif batch.thread and lasting_failure:
+                self._notify(notices.failure_notice(batch.key, batch.thread, lasting_failure, run))
+        return outcomes
+
+    def publish_quietly(self, batch: Batch) -> list[Outcome]:
+        """For a caller that tells of trouble in its own way."""
+        with working_on(batch.key):
+            return self._publish(batch, self._gate)[0]
+
+    def ask_for_slack_token(self) -> None:
+        if self._services is None or not self._settings.has_github_credentials:
+            return
+        issue = notices.missing_token_issue(self._services.github(), notices.run_link(self._settings))
+        if isinstance(issue, Batch):
+            self._notify(issue)
+        else:
+            made = Made(issue.html_url, self._settings.repository, issue.number)
+            detail = "An open issue says how to set SLACK_BOT_TOKEN."
+            self._report.add(Outcome("skipped", code="already-written", detail=detail, made=made))
+
+    def _notify(self, notice: Batch) -> None:
+        # Where a team's templates are the trouble, the built-in ones can still say so.
+        broken = any(outcome.code == "bad-template" for outcome in self._report.outcomes)
+        self._publish(notice, Gate(self._settings, None) if broken else self._gate)
+
+    def _publish(self, batch: Batch, gate: Gate) -> tuple[list[Outcome], str | None]:
+        """The outcomes, and the code of a failure on GitHub that trying again will not cure."""
+        decisions = gate.decide(batch, self._made)
+        if not _any_refused(decisions):
+            decisions = [self._verified(decision) for decision in decisions]
+        if _any_refused(decisions):
+            return [self._report.add(_withheld(decision)) for decision in decisions], None
+        outcomes: list[Outcome] = []
+        lasting_failure = None
+        for decision in decisions:
+            try:
+                outcome = self._carry_out(batch, gate, decision, outcomes[-1] if outcomes else None)
+            except UnknownReference:
+                detail = "It refers to an earlier item that was not written."
+                outcome = Outcome("failed", decision.key, decision.type, "dependency-failed", detail)
+            except (ServiceError, Refusal) as error:
+                outcome = Outcome("failed", decision.key, decision.type, error.code, str(error))
+                if error.code.startswith("github-") and not isinstance(error, Unavailable | RateLimited):
+                    lasting_failure = error.code
+            outcomes.append(self._report.add(outcome))
+        return outcomes, lasting_failure
+
+    def _verified(self, decision: Decision) -> Decision:
+        write = decision.verdict
+        if self._services is None or not isinstance(write, Write):
+            return decision
+        try:
+            if write.needs_slack and self._settings.slack_bot_token is None:
+                raise Refusal(_NO_TOKEN, "SLACK_BOT_TOKEN is not set. Add it to the repository's secrets.")
+            if not write.needs_slack:
+                self._services.github(write.scope.policy.home)  # Without a token, fail before any write.
+            write.verify(self._services)
+        except Refusal as refusal:
+            return replace(decision, verdict=refusal)
+        return decision
+
+    def _carry_out(self, batch: Batch, gate: Gate, decision: Decision, previous: Outcome | None) -> Outcome:
+        step, write = decision.step, decision.verdict
+        if step is None or not isinstance(write, Write):
+            return _withheld(decision)
+        if step.follows and not (previous and _stands(previous)):
+            detail = "It records an output that was not written."
+            return Outcome("skipped", decision.key, decision.type, "nothing-to-record", detail)
+        if self._services is None:
+            made = write.preview()
+        else:
+            if write.scope.referred_to:  # Now with the real numbers.
+                write = gate.plan(batch, step, self._made)
+            made = earlier_draft(write, self._services) or write_once(write, self._services)
+        if name := step.item.refers_as:
+            self._made[name] = made
+        return _outcome(decision, write, made, is_written=self._services is not None)
+
+
+def _outcome(decision: Decision, write: Write, made: Made, *, is_written: bool) -> Outcome:
+    is_draft = made.kind == "draft"
+    outcome = Outcome(
+        "written" if is_written else "planned",
+        decision.key,
+        "create_issue" if is_draft else decision.type,
+        made=made if is_written else Made(),
+        redirected_from=decision.type if is_draft else None,
+    )
+    if made.was_there:
+        return replace(outcome, status="skipped", code="already-written", detail="Its witness is there.")
+    return replace(outcome, plan=write.describe())
+
+
+def _stands(outcome: Outcome) -> bool:
+    is_there = outcome.status in ("planned", "written") or outcome.code == "already-written"
+    return is_there and outcome.redirected_from is None
+
+
+def _any_refused(decisions: list[Decision]) -> bool:
+    return any(isinstance(decision.verdict, Refusal) for decision in decisions)
+
+
+def _withheld(decision: Decision) -> Outcome:
+    verdict = decision.verdict
+    if isinstance(verdict, Refusal):
+        return Outcome("refused", decision.key, decision.type, verdict.code, verdict.detail)
+    if isinstance(verdict, NotNeeded):
+        return Outcome("skipped", decision.key, decision.type, verdict.code, verdict.detail)
+    return Outcome("skipped", decision.key, decision.type, "batch-refused", "Another item was refused.")

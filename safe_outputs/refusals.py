@@ -1,0 +1,21 @@
+"""Why the gate will not pass an output. docs/refusals.md gives each code's cause and remedy."""
+
+from onrecord.errors import OnrecordError
+
+
+class Refusal(OnrecordError):
+    """`detail` reaches logs and step summaries, so it names ids and settings, and quotes no text."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class NotNeeded(Exception):
+    """An output is left out, and that is no fault."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail

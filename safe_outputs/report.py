@@ -1,0 +1,79 @@
+"""What became of each output."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from onrecord.logs import log
+from onrecord.skips import Skip
+from safe_outputs.made import Made
+
+Status = Literal["planned", "written", "skipped", "refused", "failed"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    key: str | None = None
+    type: str | None = None
+    code: str | None = None
+    detail: str | None = None
+    made: Made = field(default_factory=Made)
+    # The type that was asked for, where a draft was made instead.
+    redirected_from: str | None = None
+    # The final text. It goes to whoever ran the command, and never to a log, summary or receipt.
+    plan: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def facts(self) -> dict[str, Any]:
+        """Everything but the text."""
+        made = self.made
+        facts = {
+            "status": self.status,
+            "type": self.type,
+            "key": self.key,
+            "code": self.code,
+            "detail": self.detail,
+            "url": made.url,
+            "repo": made.repository,
+            "number": made.number,
+            "channel_id": made.channel_id,
+            "ts": made.ts,
+            "safe_mode": True if self.redirected_from else None,
+            "redirected_from": self.redirected_from,
+        }
+        return {name: value for name, value in facts.items() if value is not None}
+
+
+class Report:
+    def __init__(self, *listeners: Callable[[Outcome], None]) -> None:
+        self.outcomes: list[Outcome] = []
+        self._listeners = listeners
+
+    def add(self, outcome: Outcome) -> Outcome:
+        self.outcomes.append(outcome)
+        for listener in self._listeners:
+            listener(outcome)
+        return outcome
+
+    def skip(self, skip: Skip) -> None:
+        self.add(Outcome("skipped", skip.key, code=skip.code, detail=skip.detail))
+
+    def having(self, *statuses: Status) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.status in statuses]
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.having("refused", "failed") else 0
+
+    def as_json(self) -> dict[str, list[dict[str, Any]]]:
+        return {
+            "planned": [{**each.facts(), **each.plan} for each in self.having("planned", "written")],
+            "skipped": [each.facts() for each in self.having("skipped")],
+            "refused": [each.facts() for each in self.having("refused")],
+            "failed": [each.facts() for each in self.having("failed")],
+        }
+
+
+def log_outcome(outcome: Outcome) -> None:
+    emit = log.error if outcome.status in ("refused", "failed") else log.info
+    emit(outcome.status, extra=outcome.facts())

@@ -1,0 +1,80 @@
+"""All that one output may know while it is planned. Nothing here uses the network."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from onrecord.markup.for_github import github_title
+from onrecord.markup.links import find_links
+from onrecord.markup.live_links import find_live_links
+from onrecord.settings import Settings
+from onrecord.witnesses import Marker
+from safe_outputs.batch import Batch
+from safe_outputs.made import Made
+from safe_outputs.policy import Policy
+from safe_outputs.refusals import Refusal
+from safe_outputs.templates.base import Link, Template
+from safe_outputs.templates.rendering import Renderer
+
+# GitHub takes 65,536, and the marker and the record of updates need some.
+BODY_LIMIT = 64_500
+
+
+class UnknownReference(Refusal):
+    def __init__(self, temporary_id: str) -> None:
+        super().__init__("unknown-reference", f"No earlier item has the temporary_id {temporary_id[:40]}.")
+
+
+@dataclass(frozen=True)
+class Scope:
+    settings: Settings
+    batch: Batch
+    key: str
+    earlier: Mapping[str, Made]
+    renderer: Renderer
+    body_limit: int = BODY_LIMIT
+    referred_to: set[str] = field(default_factory=set)
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.settings, self.batch)
+
+    @property
+    def marker(self) -> Marker:
+        return Marker(key=self.key, thread=self.batch.thread)
+
+    def made_by(self, temporary_id: str) -> Made:
+        name = temporary_id.removeprefix("#").lower()
+        if name not in self.earlier:
+            raise UnknownReference(name)
+        self.referred_to.add(name)
+        return self.earlier[name]
+
+    def link_to(self, temporary_id: str) -> Link:
+        made = self.made_by(temporary_id)
+        return Link(made.label, made.url or "", made.number or "NEW")
+
+    def title(self, text: str) -> str:
+        if not (title := github_title(text, secrets=self.settings.secrets)):
+            raise Refusal("invalid-item", "title: it has no visible text.")
+        return title
+
+    def github_text(self, template: Template) -> str:
+        text = self.renderer.for_github(template, self._variant, self.link_to, self.body_limit)
+        self.policy.links(link for value in template.free_text() for link in find_live_links(value))
+        if not text.strip():
+            raise Refusal("invalid-item", "body: it has no visible text.")
+        return text
+
+    def slack_markdown(self, template: Template) -> str:
+        self.policy.links(link for value in template.free_text() for link in find_links(value))
+        return self.renderer.slack_markdown(template, self._variant, self.link_to)
+
+    def slack_text(self, markdown: str, source_url: str | None) -> str:
+        text = self.renderer.for_slack(markdown, self.link_to, source_url, self.policy.is_trusted_host)
+        if not text.strip():
+            raise Refusal("invalid-item", "text: it has no visible text.")
+        return text
+
+    @property
+    def _variant(self) -> str | None:
+        return self.settings.channel(self.batch.thread.channel_id).template if self.batch.thread else None

@@ -1,0 +1,90 @@
+"""Templates and the kinds of field that they take. A plain `str` is always shown literally."""
+
+import pkgutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from safe_outputs import templates
+
+
+class Markdown(str):
+    """Someone's own words, whose formatting is kept and whose side effects are not."""
+
+
+FreeText = Annotated[str, AfterValidator(Markdown)]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A deliberate link, which stays live."""
+
+    label: str
+    url: str
+    number: int | str | None = None
+
+    @classmethod
+    def to_issue(cls, number: int, url: str) -> "Link":
+        return cls(f"#{number}", url, number)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """Becomes a `Link` to what an earlier item with this `temporary_id` made."""
+
+    temporary_id: str
+
+
+class Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Template(Fields):
+    name: ClassVar[str]
+    destination: ClassVar[Literal["github", "slack"]]
+    # The rest state facts that the rules have checked, and an agent must not be able to imitate them.
+    for_agents: ClassVar[bool] = False
+
+    @property
+    def has_free_text(self) -> bool:
+        return bool(self.free_text())
+
+    def free_text(self) -> list[str]:
+        return [value for value in self.leaves() if isinstance(value, Markdown) and value]
+
+    def leaves(self) -> list[Any]:
+        found: list[Any] = []
+        map_leaves(self, found.append)
+        return found
+
+
+class GitHubTemplate(Template):
+    destination = "github"
+
+
+class SlackTemplate(Template):
+    destination = "slack"
+
+
+def map_leaves(value: Any, change: Callable[[Any], Any], *, most: int | None = None) -> Any:
+    """The fields as plain data, with each value changed and each list cut to `most` entries."""
+    if isinstance(value, BaseModel):
+        return {name: map_leaves(inner, change, most=most) for name, inner in value}
+    if isinstance(value, list | tuple):
+        return [map_leaves(inner, change, most=most) for inner in value[:most]]
+    return change(value)
+
+
+def all_templates() -> dict[str, type[Template]]:
+    for module in pkgutil.iter_modules(templates.__path__):
+        import_module(f"{templates.__name__}.{module.name}")
+    return {kind.name: kind for kind in _descendants(Template) if hasattr(kind, "name")}
+
+
+def _descendants(kind: type[Template]) -> Iterator[type[Template]]:
+    for child in kind.__subclasses__():
+        yield child
+        yield from _descendants(child)

@@ -1,0 +1,92 @@
+"""How a value enters a template. All that is printed goes through `finalize`, so nothing is missed."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote as percent_encode
+
+from jinja2 import Undefined
+
+from onrecord.markup.for_github import github_inline, github_markdown
+from onrecord.markup.links import Reference, host_of
+from onrecord.markup.literal import code_span, escape_markdown, strip_invisible
+from onrecord.markup.redaction import redact
+from safe_outputs.templates.base import Link, Markdown
+
+# Free text is safe only as whole blocks: after a "- ", its code fences would open and close elsewhere.
+_BLOCK_EDGE = "\0"
+
+
+class Escaped(str):
+    """Ready to print. String methods and filters return a plain `str`, which is escaped again."""
+
+
+@dataclass(frozen=True)
+class Escaping:
+    for_slack: bool
+    references: Mapping[str, Reference]
+    secrets: tuple[str, ...]
+    server_url: str
+
+    def literal(self, text: str) -> str:
+        if self.for_slack:
+            return escape_markdown(self.clean(text))
+        # Joined again with the spaces at its edges, which a template may be printing on purpose.
+        lead, tail = text[: len(text) - len(text.lstrip(" "))], text[len(text.rstrip(" ")) :]
+        return f"{lead}{github_inline(text, secrets=self.secrets)}{tail}" if text.strip(" ") else text
+
+    def block(self, markdown: str) -> str:
+        if self.for_slack:  # The whole message is converted, and made harmless, after the template.
+            return markdown.replace(_BLOCK_EDGE, "")
+        return github_markdown(
+            markdown, references=self.references, secrets=self.secrets, server_url=self.server_url
+        )
+
+    def link(self, link: Link) -> str:
+        if host_of(link.url) is None:
+            return self.literal(link.label)
+        is_number = re.fullmatch(r"#\w+", link.label)
+        label = link.label if is_number else self.literal(link.label)
+        address = percent_encode(self.clean(link.url), safe="/:?#&=%+@,;~!$*'")
+        return f"[{label}]({address})"
+
+    def clean(self, text: str) -> str:
+        return redact(strip_invisible(text), self.secrets)
+
+
+escaping: ContextVar[Escaping] = ContextVar("escaping")
+
+
+def finalize(value: Any) -> str:
+    if isinstance(value, Escaped):
+        return value
+    if isinstance(value, Markdown):
+        return f"{_BLOCK_EDGE}{escaping.get().block(value)}{_BLOCK_EDGE}"
+    if isinstance(value, Link):
+        return escaping.get().link(value)
+    if isinstance(value, Undefined):  # A strict one raises here, and names what is missing.
+        return str(value)
+    return "" if value is None else escaping.get().literal(str(value))
+
+
+def set_blocks_apart(rendered: str) -> str:
+    pieces = (piece.rstrip().lstrip("\n") for piece in rendered.split(_BLOCK_EDGE))
+    return "\n\n".join(piece for piece in pieces if piece)
+
+
+def _quote(value: Any) -> Escaped:
+    lines = set_blocks_apart(finalize(value)).split("\n")
+    return Escaped(_BLOCK_EDGE + "\n".join(f"> {line}" if line else ">" for line in lines) + _BLOCK_EDGE)
+
+
+def _code(value: Any) -> Escaped:
+    return Escaped(code_span(" ".join(escaping.get().clean(str(value)).split())))
+
+
+def _link(label: Any, url: Any) -> Link:
+    return Link(str(label), str(url))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {"quote": _quote, "code": _code, "link": _link}

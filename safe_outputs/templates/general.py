@@ -1,0 +1,83 @@
+"""Wording that any job or agent can need."""
+
+from typing import Literal
+
+from safe_outputs.templates.base import FreeText, GitHubTemplate, Link, SlackTemplate
+
+
+class GitHubText(GitHubTemplate):
+    name = "github_text"
+    for_agents = True
+
+    text: FreeText
+
+
+class SlackText(SlackTemplate):
+    name = "slack_text"
+    for_agents = True
+
+    text: FreeText
+
+
+class SlackLink(SlackTemplate):
+    """Fixed words before the source link, for channels that take no free text."""
+
+    name = "slack_link"
+    for_agents = True
+
+    subject: Literal["issue", "pull request", "discussion", "report", "release"] = "report"
+    news: Literal["ready", "new", "updated", "closed", "failing"] = "ready"
+
+
+class RefusalNotice(SlackTemplate):
+    name = "refusal_notice"
+
+    codes: list[str]
+    run: Link | None = None
+
+
+class FailureNotice(SlackTemplate):
+    name = "failure_notice"
+
+    code: str
+    run: Link | None = None
+
+
+class MissingSlackToken(GitHubTemplate):
+    name = "missing_slack_token"
+
+    run: Link | None = None
+
+
+class Draft(GitHubTemplate):
+    name = "draft"
+
+    summary: str
+    reason: str
+    # The two blocks that a reviewer edits are added after the template, so that no override can lose them.
+    has_text: bool
+
+
+class DraftVerdict(GitHubTemplate):
+    name = "draft_verdict"
+
+    verdict: Literal["sent", "discarded", "no-permission", "changed", "refused"]
+    by: str
+    result: Link | None = None
+    problems: list[str] = []
+
+
+class DraftDecided(SlackTemplate):
+    name = "draft_decided"
+
+    approved: bool
+    result: Link
+
+
+class ReviewedText(GitHubTemplate):
+    """A body that went through review, with its collapsed block put back."""
+
+    name = "reviewed_text"
+
+    text: FreeText
+    collapsed: FreeText = ""

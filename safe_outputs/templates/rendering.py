@@ -1,0 +1,107 @@
+"""Turning a template and its fields into final text that fits."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from onrecord.markup.for_slack import slack_text
+from onrecord.markup.links import Reference, find_references
+from onrecord.markup.literal import shorten
+from onrecord.settings import Settings
+from safe_outputs.refusals import Refusal
+from safe_outputs.templates.base import Earlier, Link, Markdown, Template, map_leaves
+from safe_outputs.templates.escaping import FILTERS, Escaping, escaping, finalize, set_blocks_apart
+from safe_outputs.templates.library import Library
+
+CUT_NOTICE = "_Shortened to fit GitHub's size limit. The rest is at the source._"
+_SHORTEST_FIELD = 300
+
+Resolve = Callable[[str], Link]
+
+
+class Renderer:
+    def __init__(self, settings: Settings, overrides_folder: Path | None) -> None:
+        self._settings = settings
+        self._library = Library(overrides_folder, FILTERS, finalize)
+        for channel_id, channel in settings.channels.items():
+            if overrides_folder and channel.template and not self._library.has_variant(channel.template):
+                example = overrides_folder / f"intake_issue.{channel.template}.md.j2"
+                raise Refusal(
+                    "bad-template", f"{channel_id} uses the template {channel.template}. Add {example}."
+                )
+
+    def for_github(self, template: Template, variant: str | None, resolve: Resolve, limit: int) -> str:
+        """Where it is too long, the longest fields give way, so that links and structure stay whole."""
+        render = partial(self._render, template, variant, resolve)
+        longest = max((len(value) for value in template.leaves() if isinstance(value, str)), default=0)
+        field_limit, entries = min(longest, limit), len(template.leaves())
+        text = render(field_limit, entries)
+        if len(text) <= limit and longest <= limit:
+            return text
+        room = limit - len(CUT_NOTICE) - 2
+        while len(text) > room:
+            ratio = 0.95 * room / len(text)
+            if field_limit > _SHORTEST_FIELD:
+                field_limit = max(_SHORTEST_FIELD, int(field_limit * ratio))
+            elif entries:
+                entries = int(entries * ratio)
+            else:
+                raise Refusal("bad-template", f"{template.name} is too long for GitHub even with no text.")
+            text = render(field_limit, entries)
+        return f"{text}\n\n{CUT_NOTICE}"
+
+    def slack_markdown(self, template: Template, variant: str | None, resolve: Resolve) -> str:
+        """The message before it is converted, which is the form that a reviewer edits."""
+        return self._render(template, variant, resolve, 4 * self._settings.slack_text_limit, None)
+
+    def for_slack(
+        self, markdown: str, resolve: Resolve, source_url: str | None, trusted_host: Callable[[str], bool]
+    ) -> str:
+        limit = self._settings.slack_text_limit
+        convert = partial(
+            slack_text,
+            markdown,
+            references=_references(find_references(markdown), resolve),
+            secrets=self._settings.secrets,
+            trusted_host=trusted_host,
+        )
+        text = convert(limit=limit)
+        if source_url is None:
+            return text
+        link = f"<{source_url.replace('&', '&amp;')}>"
+        if re.search(rf"{re.escape(link[:-1])}[|>]", text):
+            return text
+        return f"{convert(limit=limit - len(link) - 1)}\n{link}".lstrip()
+
+    def _render(
+        self, template: Template, variant: str | None, resolve: Resolve, field_limit: int, entries: int | None
+    ) -> str:
+        def prepare(value: Any) -> Any:
+            if isinstance(value, Earlier):
+                return resolve(value.temporary_id)
+            if isinstance(value, str) and len(value) > field_limit:
+                # Redacted first, or the cut could leave half of a secret that no pattern knows.
+                cut = shorten(rules.clean(value[: 2 * field_limit + 10_000]), field_limit)
+                return Markdown(cut) if isinstance(value, Markdown) else cut
+            return value
+
+        free_text = [text for text in template.free_text() if "aw_" in text.lower()]
+        rules = Escaping(
+            for_slack=template.destination == "slack",
+            references=_references({id for text in free_text for id in find_references(text)}, resolve),
+            secrets=self._settings.secrets,
+            server_url=self._settings.github_server_url,
+        )
+        token = escaping.set(rules)
+        try:
+            values = map_leaves(template, prepare, most=entries)
+            return set_blocks_apart(self._library.render(template.name, variant, values))
+        finally:
+            escaping.reset(token)
+
+
+def _references(temporary_ids: set[str], resolve: Resolve) -> Mapping[str, Reference]:
+    links = {temporary_id: resolve(temporary_id) for temporary_id in temporary_ids}
+    return {temporary_id: Reference(link.label, link.url) for temporary_id, link in links.items()}
