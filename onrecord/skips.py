@@ -1,5 +1,7 @@
 """Work that rightly needs nothing."""
 
+from typing import Self
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -10,3 +12,6 @@ class Skip(BaseModel):
     # Ids and settings only: this reaches logs and step summaries.
     detail: str
     key: str | None = None
+
+    def about(self, key: object) -> Self:
+        return self.model_copy(update={"key": str(key)})

@@ -53,12 +53,20 @@ class SlackThread(BaseModel):
     ts: Timestamp
 
 
-class DispatchInputs(BaseModel):
-    """What the reaction workflow is started with: ids only. The job checks all of it against Slack."""
+class ThreadInputs(BaseModel):
+    """The channel and the root's ts, which together name a concurrency group."""
 
     model_config = ConfigDict(frozen=True)
 
-    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")]
-    # With the channel, the root's ts names the concurrency group.
     channel_id: SlackId
     thread_ts: Timestamp
+
+    @property
+    def thread(self) -> SlackThread:
+        return SlackThread(channel_id=self.channel_id, ts=self.thread_ts)
+
+
+class DispatchInputs(ThreadInputs):
+    """What a workflow is started with: ids only. The job checks all of it against Slack."""
+
+    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")]

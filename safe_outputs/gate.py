@@ -40,13 +40,18 @@ class Gate:
     def decide(self, batch: Batch, earlier: Mapping[str, Made]) -> list[Decision]:
         """One decision for each item. Things that are not yet written have stand-in numbers."""
         known = dict(earlier)
+        names: set[str] = set()
         decisions: list[Decision] = []
         for entry in self._steps(batch):
             decision = entry if isinstance(entry, Decision) else self._decide_step(batch, entry, known)
-            decisions.append(decision)
             if decision.step and (name := decision.step.item.refers_as):
+                if name in names:
+                    repeated = Refusal("invalid-item", "An earlier item has the same temporary_id.")
+                    decision = replace(decision, verdict=repeated)
+                names.add(name)
                 # A refused item gets a stand-in too, so that only the real fault is reported.
                 known[name] = decision.verdict.preview() if isinstance(decision.verdict, Write) else Made()
+            decisions.append(decision)
         return decisions if batch.by_rules else list(self._within_caps(decisions))
 
     def plan(self, batch: Batch, step: Step, earlier: Mapping[str, Made]) -> Write:
@@ -59,8 +64,6 @@ class Gate:
     def _decide_step(self, batch: Batch, step: Step, known: Mapping[str, Made]) -> Decision:
         verdict: Write | NotNeeded | Refusal
         try:
-            if step.item.refers_as in known:
-                raise Refusal("invalid-item", "An earlier item has the same temporary_id.")
             verdict = self.plan(batch, step, known)
         except (NotNeeded, Refusal) as reason:
             verdict = reason

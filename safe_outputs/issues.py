@@ -1,16 +1,20 @@
 """Single writes to issues, and the look for their witnesses."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 from onrecord import labels
+from onrecord.errors import ServiceError
 from onrecord.github.failures import tolerating
 from onrecord.github.reader import GitHubReader
 from onrecord.github.records import Comment, Issue
 from onrecord.github.source import trusted_marker
 from safe_outputs.made import Made
+
+_GREY = "ededed"
 
 
 def made_issue(github: GitHubReader, issue: Issue) -> Made:
@@ -25,15 +29,9 @@ def find_issue(github: GitHubReader, key: str, since: datetime) -> Issue | None:
 
 
 def file_issue(github: GitHubReader, title: str, body: str, names: Sequence[str]) -> Issue:
-    _create_labels(github, [name for name in names if name in labels.RESERVED])
     sent = {"title": title, "body": body, "labels": list(names)}
-    issue = Issue.model_validate(github.client.send("POST", f"{github.path}/issues", sent))
-    github.remember_issue(issue)
-    # GitHub creates labels that it lacks, but drops them all in silence if the token cannot push.
-    if dropped := [name for name in names if not issue.has_label(name)]:
-        _create_labels(github, dropped)
-        return add_labels(github, issue, dropped)
-    return issue
+    answer = github.client.send("POST", f"{github.path}/issues", sent)
+    return _with_labels(github, Issue.model_validate(answer), names, answer["labels"])
 
 
 def edit_issue(github: GitHubReader, number: int, **changes: Any) -> Issue:
@@ -43,21 +41,35 @@ def edit_issue(github: GitHubReader, number: int, **changes: Any) -> Issue:
 
 
 def add_labels(github: GitHubReader, issue: Issue, names: Sequence[str]) -> Issue:
-    _create_labels(github, [name for name in names if name in labels.RESERVED])
-    now = github.client.send("POST", f"{github.path}/issues/{issue.number}/labels", {"labels": list(names)})
-    labelled = issue.model_copy(update={"labels": (*(label["name"] for label in now), *names)})
+    return _with_labels(github, issue, names, _send_labels(github, issue, names))
+
+
+def _send_labels(github: GitHubReader, issue: Issue, names: Sequence[str]) -> Any:
+    return github.client.send("POST", f"{github.path}/issues/{issue.number}/labels", {"labels": list(names)})
+
+
+def _with_labels(github: GitHubReader, issue: Issue, wanted: Sequence[str], given: Any) -> Issue:
+    """GitHub creates the labels that it lacks, in grey, but drops them if the token cannot push."""
+    github.remember_issue(issue)
+    present = {label["name"].casefold() for label in given}
+    if dropped := [name for name in wanted if name.casefold() not in present]:
+        for name in dropped:
+            with tolerating(422):  # It exists.
+                github.client.send("POST", f"{github.path}/labels", {"name": name, **_looks(name)})
+        given = _send_labels(github, issue, dropped)
+    for label in given:
+        name = label["name"]
+        if name in wanted and _looks(name) and label.get("color") == _GREY and not label.get("description"):
+            with suppress(ServiceError):  # Only its looks are at stake.
+                github.client.send("PATCH", f"{github.path}/labels/{quote(name, safe='')}", _looks(name))
+    labelled = issue.model_copy(update={"labels": tuple(label["name"] for label in given)})
     github.remember_issue(labelled)
     return labelled
 
 
-def _create_labels(github: GitHubReader, names: Sequence[str]) -> None:
-    for name in names:
-        with tolerating(404):
-            github.client.read(f"{github.path}/labels/{quote(name, safe='')}")
-            continue
-        label = {"name": name, "color": labels.RESERVED_COLOUR, "description": labels.RESERVED.get(name, "")}
-        with tolerating(422):  # A run for another thread may have got there first.
-            github.client.send("POST", f"{github.path}/labels", label)
+def _looks(name: str) -> dict[str, str]:
+    description = labels.RESERVED.get(name)
+    return {"color": labels.RESERVED_COLOUR, "description": description} if description else {}
 
 
 def find_comment(github: GitHubReader, number: int, key: str) -> Comment | None:

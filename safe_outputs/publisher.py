@@ -28,6 +28,7 @@ class Publisher:
         self._gate = Gate(settings, settings.templates_dir)
         # A later batch may refer to what an earlier one made.
         self._made: dict[str, Made] = {}
+        self._stand_ins: dict[str, Made] = {}
 
     def publish(self, batch: Batch) -> list[Outcome]:
         """All of the batch is checked before any of it is written. The thread hears of trouble, once."""
@@ -66,7 +67,10 @@ class Publisher:
 
     def _publish(self, batch: Batch, gate: Gate) -> tuple[list[Outcome], str | None]:
         """The outcomes, and the code of a failure on GitHub that trying again will not cure."""
-        decisions = gate.decide(batch, self._made)
+        decisions = gate.decide(batch, self._stand_ins | self._made)
+        # Should one of them not be written, a later batch that refers to it fails, and is not refused.
+        names = (decision.step.item.refers_as for decision in decisions if decision.step)
+        self._stand_ins |= {name: Made() for name in names if name}
         if not _any_refused(decisions):
             decisions = [self._verified(decision) for decision in decisions]
         if _any_refused(decisions):
@@ -107,11 +111,11 @@ class Publisher:
         if step.follows and not (previous and _stands(previous)):
             detail = "It records an output that was not written."
             return Outcome("skipped", decision.key, decision.type, "nothing-to-record", detail)
+        if write.scope.referred_to:  # Now with the real numbers.
+            write = gate.plan(batch, step, self._made)
         if self._services is None:
             made = write.preview()
         else:
-            if write.scope.referred_to:  # Now with the real numbers.
-                write = gate.plan(batch, step, self._made)
             made = earlier_draft(write, self._services) or write_once(write, self._services)
         if name := step.item.refers_as:
             self._made[name] = made

@@ -71,6 +71,14 @@ class GitHubReader:
     def open_issues(self) -> Iterator[Issue]:
         return self.list_issues(state="open")
 
+    def search_open_titles(self, words: Sequence[str]) -> list[Issue]:
+        """Search lags, so this can suggest an issue but never prove that there is none."""
+        if not words:
+            return []
+        query = f"repo:{self.full_name} is:issue is:open in:title {' OR '.join(words)}"
+        found = self.client.read("/search/issues", q=query, per_page=50)["items"]
+        return [Issue.model_validate(raw) for raw in found]
+
     def list_issues(self, **filters: str) -> Iterator[Issue]:
         """Newest first, without pull requests."""
         for raw in self.client.read_pages(f"{self.path}/issues", sort="created", direction="desc", **filters):

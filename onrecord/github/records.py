@@ -24,6 +24,7 @@ class Repository(Record):
     full_name: str
     private: bool = True
     default_branch: str = "main"
+    open_issues_count: int = 0
 
 
 class Comment(Record):

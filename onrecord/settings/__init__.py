@@ -5,11 +5,17 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, SecretStr, model_validator
 
 from onrecord.errors import InputError
+from onrecord.settings.agent import AgentSettings
 from onrecord.settings.bridge import BridgeSettings
 from onrecord.settings.context import ContextSettings
+from onrecord.settings.conversation import ConversationSettings
 from onrecord.settings.gate import GateSettings
 from onrecord.settings.postbacks import PostbackSettings
 from onrecord.settings.reactions import ReactionSettings
+from onrecord.settings.reconcile import ReconcileSettings
+from onrecord.settings.reminders import ReminderSettings
+from onrecord.settings.reports import ReportSettings
+from onrecord.settings.routes import RouteSettings
 from onrecord.settings.services import RunnerSettings, ServiceSettings
 from onrecord.settings.values import lower_case
 
@@ -22,6 +28,12 @@ class Settings(
     BridgeSettings,
     ContextSettings,
     PostbackSettings,
+    RouteSettings,
+    AgentSettings,
+    ConversationSettings,
+    ReconcileSettings,
+    ReportSettings,
+    ReminderSettings,
 ):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(lower_case)] = "info"
 

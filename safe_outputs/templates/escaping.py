@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote as percent_encode
 
-from jinja2 import Undefined
-
 from onrecord.markup.for_github import github_inline, github_markdown
 from onrecord.markup.links import Reference, host_of
 from onrecord.markup.literal import code_span, escape_markdown, strip_invisible
@@ -66,8 +64,6 @@ def finalize(value: Any) -> str:
         return f"{_BLOCK_EDGE}{escaping.get().block(value)}{_BLOCK_EDGE}"
     if isinstance(value, Link):
         return escaping.get().link(value)
-    if isinstance(value, Undefined):  # A strict one raises here, and names what is missing.
-        return str(value)
     return "" if value is None else escaping.get().literal(str(value))
 
 

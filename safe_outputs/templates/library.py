@@ -26,6 +26,7 @@ class Library:
             finalize=finalize,
             trim_blocks=True,
             lstrip_blocks=True,
+            keep_trailing_newline=True,
         )
         self._environment.filters.update(filters)
         if overrides_folder and overrides_folder.is_dir():

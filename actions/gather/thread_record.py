@@ -1,0 +1,80 @@
+"""What GitHub already holds about one Slack thread."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from onrecord.github.naming import issues_named
+from onrecord.github.records import Issue
+from onrecord.github.source import GitHubSource, issue_number_in, trusted_marker
+from onrecord.markup.from_slack import Names, linked_urls, to_plain
+from onrecord.messages import Message, time_of
+from onrecord.settings import Settings
+from onrecord.triggers import ReactionKey, SlackThread
+from onrecord.witnesses import OwnMessage
+
+# Each costs a call. Past two the answer is "several" anyway.
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Record:
+    github: GitHubSource
+    settings: Settings
+
+    def issue_at(self, url: str | None) -> Issue | None:
+        server_url, repository = self.settings.github_server_url, self.github.repository().full_name
+        number = issue_number_in(url or "", server_url=server_url, repository=repository)
+        return self.github.issue(number) if number else None
+
+    def key_of(self, issue: Issue) -> str | None:
+        marker = trusted_marker(issue, self.github)
+        return marker.key if marker else None
+
+    def linked_from(self, replies: Iterable[OwnMessage]) -> list[Issue]:
+        """Our replies know of an issue at once, whereas a listing may lag."""
+        return [issue for url in {reply.github_url for reply in replies} if (issue := self.issue_at(url))]
+
+    def filed_from(
+        self, thread: SlackThread, messages: Sequence[Message], replies: Iterable[OwnMessage]
+    ) -> dict[str, Issue]:
+        """By output key, oldest first. Drafts are among them."""
+        in_thread = {message.ts for message in messages}
+        candidates = [*self.github.own_issues(time_of(thread.ts)), *self.linked_from(replies)]
+        filed: dict[str, Issue] = {}
+        for issue in sorted(candidates, key=lambda issue: issue.number):
+            if marker := trusted_marker(issue, self.github):
+                key = ReactionKey.parse(marker.key)
+                by_key = key is not None and key.channel_id == thread.channel_id and key.ts in in_thread
+                if marker.thread == thread or by_key:
+                    filed.setdefault(marker.key, issue)
+        return filed
+
+    def named_in(self, messages: Sequence[Message]) -> dict[str, list[Issue]]:
+        """The issues that each message names, by its ts. Earlier messages are looked up first."""
+        named: dict[str, list[Issue]] = {}
+        looked_up: dict[int, Issue | None] = {}
+        for message in messages:
+            for number in self._numbers_in(message):
+                if number not in looked_up and len(looked_up) < _MOST_NAMED:
+                    looked_up[number] = self.github.issue(number)
+                if (issue := looked_up.get(number)) and issue.pull_request is None:
+                    named.setdefault(message.ts, []).append(issue)
+        return named
+
+    def comments_on(self, issues: Iterable[Issue]) -> dict[str, tuple[Issue, str]]:
+        """Our comments by output key, each with its issue and its address."""
+        return {
+            marker.key: (issue, comment.html_url or issue.html_url)
+            for issue in {issue.number: issue for issue in issues}.values()
+            for comment in self.github.comments(issue.number)
+            if (marker := trusted_marker(comment, self.github))
+        }
+
+    def _numbers_in(self, message: Message) -> list[int]:
+        found = issues_named(
+            to_plain(message, Names(), may_quote=lambda _: False),
+            linked_urls(message),
+            repository=self.github.repository().full_name,
+            server_url=self.settings.github_server_url,
+        )
+        return list(found)

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what a job needs into an environment of its own, and names its Python in the step's outputs.
+# onrecord itself runs from this folder's parent, so nothing is built.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+requirements=${1:-job}
+environment="$RUNNER_TEMP/onrecord-$requirements"
+uv venv --quiet --no-config --no-project --allow-existing "$environment"
+uv pip sync --quiet --no-config --require-hashes --python "$environment" "$root/requirements/$requirements.txt"
+echo "$root" > "$("$environment/bin/python" -I -c 'import site; print(site.getsitepackages()[0])')/onrecord.pth"
+echo "python=$environment/bin/python" >> "$GITHUB_OUTPUT"

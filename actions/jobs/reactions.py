@@ -1,0 +1,96 @@
+"""Everything that the reactions in one thread ask for."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from actions.event import Event
+from actions.gather.reactions import gather_thread
+from actions.propose.reactions import propose_reactions
+from actions.publish.session import LiveSession, Session
+from onrecord.access import channel_denial, reaction_denial
+from onrecord.asks import keys_on
+from onrecord.errors import InputError
+from onrecord.locks import group_lock
+from onrecord.logs import working_on
+from onrecord.messages import Message
+from onrecord.settings import Settings
+from onrecord.skips import Skip
+from onrecord.triggers import DispatchInputs, ReactionKey
+
+if TYPE_CHECKING:
+    from onrecord.saved import Saved, SavedEvent
+
+
+def run(event: Event, session: LiveSession) -> None:
+    inputs = event.inputs_as(DispatchInputs)
+    key = ReactionKey.parse(inputs.key)
+    if key is None or str(key) != inputs.key or key.channel_id != inputs.channel_id:
+        raise InputError("The input `key` must be a reaction's key, for the channel in `channel_id`.")
+    if not session.can_read_slack(for_people=True):
+        return
+    if denial := channel_denial(key.channel_id, session.settings):
+        session.report.skip(denial.about(key))
+        return
+    with working_on(inputs.key), group_lock(f"reactions:{inputs.channel_id}:{inputs.thread_ts}"):
+        _run_thread(key, inputs.thread_ts, session)
+
+
+def _run_thread(key: ReactionKey, thread_ts: str, session: LiveSession) -> None:
+    settings, slack = session.settings, session.services.slack
+    messages = slack.thread(key.channel_id, thread_ts)
+    message = next((message for message in messages if message.ts == key.ts), None)
+    found = message or slack.message(key.channel_id, key.ts)
+    if found and found.root_ts != thread_ts:
+        # This run is in another thread's concurrency group, where it could race with the right one.
+        raise InputError(f"The input `thread_ts` is wrong: the message's thread starts at {found.root_ts}.")
+    if skip := _not_asked(key, message, settings):
+        session.report.skip(skip)
+    if messages:
+        github = session.services.github(settings.repository_for(key.channel_id))
+        context = gather_thread(messages, settings, slack, github, github.search_open_titles)
+        session.carry_out(propose_reactions(context, settings))
+
+
+def dry_run(saved: "Saved", session: Session) -> None:
+    settings = session.settings
+    session.carry_out(
+        dict.fromkeys(filter(None, (_event_skip(event, saved, settings) for event in saved.events)))
+    )
+    for messages in _threads_with_reactions(saved, settings):
+        if denial := channel_denial(messages[0].channel_id, settings):
+            keys = (key for message in messages for key in keys_on(message, settings))
+            session.carry_out(denial.about(key) for key in keys)
+        else:
+            context = gather_thread(messages, settings, saved.slack, saved.github)
+            session.carry_out(propose_reactions(context, settings))
+
+
+def _threads_with_reactions(saved: "Saved", settings: Settings) -> Iterator[Sequence[Message]]:
+    for channel_id in saved.slack.channel_ids():
+        marked = (message for message in saved.slack.all_messages(channel_id) if keys_on(message, settings))
+        for root_ts in dict.fromkeys(message.root_ts for message in marked):
+            yield saved.slack.thread(channel_id, root_ts)
+
+
+def _event_skip(event: "SavedEvent", saved: "Saved", settings: Settings) -> Skip | None:
+    if event.type != "reaction_added" or not (event.channel_id and event.message_ts and event.reaction):
+        return Skip(
+            code="event-not-handled", detail=f"This job has no use for a {event.type} event like this."
+        )
+    meaning = settings.meaning_of(event.reaction)
+    if meaning is None:
+        return Skip(code="reaction-not-configured", detail=f":{event.reaction}: is given no meaning.")
+    key = ReactionKey(meaning, event.channel_id, event.message_ts)
+    message = saved.slack.message(key.channel_id, key.ts)
+    skip = _not_asked(key, message, settings)
+    if skip and (denial := reaction_denial(key, settings)):
+        return denial.about(key)
+    return skip
+
+
+def _not_asked(key: ReactionKey, message: Message | None, settings: Settings) -> Skip | None:
+    if message is None:
+        return Skip(code="message-not-found", detail="There is no such message.", key=str(key))
+    if key not in keys_on(message, settings):
+        return Skip(code="reaction-removed", detail="The reaction is not on the message.", key=str(key))
+    return None

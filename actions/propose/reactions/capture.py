@@ -1,0 +1,118 @@
+"""One reaction that is to be put on the record: its words, its source, and the issues that it may concern."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from actions.gather.reactions import Request, ThreadContext
+from actions.propose.wording import Said, excerpt_for, summary_for, title_for
+from onrecord.github.records import Issue
+from onrecord.meanings import Meaning
+from onrecord.messages import time_of
+from onrecord.settings import Settings
+from onrecord.triggers import ReactionKey
+from safe_outputs.drafts.form import KEY_SUFFIX
+from safe_outputs.templates.base import Earlier, Link
+from safe_outputs.templates.reactions import Copied, Quote, Source
+
+
+@dataclass(frozen=True)
+class Linked:
+    """An issue that exists, or one that is filed earlier in this run."""
+
+    number: int | str
+    link: Link | Earlier
+    issue: Issue | None = None
+
+    @classmethod
+    def existing(cls, issue: Issue) -> Self:
+        return cls(issue.number, Link.to_issue(issue.number, issue.html_url), issue)
+
+    @classmethod
+    def planned(cls, temporary_id: str) -> Self:
+        return cls(temporary_id, Earlier(temporary_id))
+
+
+@dataclass(frozen=True)
+class Capture:
+    request: Request
+    context: ThreadContext
+    settings: Settings
+    planned: dict[str, Linked]
+
+    @property
+    def key(self) -> ReactionKey:
+        return self.request.ask.key
+
+    @property
+    def needs_review(self) -> bool:
+        return self.key.meaning in self.settings.reviewed_in(self.key.channel_id)
+
+    @cached_property
+    def subject(self) -> str:
+        if self._focus is None:
+            return f"Message of {time_of(self.key.ts):%Y-%m-%d %H:%M} UTC"
+        return title_for(self._focus, self._readable)
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(
+            key=str(self.key),
+            permalink=self.request.permalink,
+            date=f"{time_of(self.key.ts):%Y-%m-%d}",
+            emoji=self.request.ask.emoji,
+            channel=self.context.channel_name,
+            asked_by=self.request.asked_by,
+        )
+
+    @cached_property
+    def copied(self) -> Copied | None:
+        focus = self._focus
+        if focus is None:
+            return None
+        shown = self._readable if self._amount != "excerpt" else excerpt_for(focus, self._readable)
+        return Copied(
+            summary=summary_for(focus, self._readable),
+            author=focus.author,
+            messages=[Quote.of(said.author, said.ts, said.permalink, said.markdown) for said in shown],
+            in_thread=len(self.context.said),
+        )
+
+    def thread_issue(self) -> Linked | None:
+        """The one that intake filed from this thread."""
+        for key, linked in self._filed().items():
+            if (reaction := ReactionKey.parse(key)) and reaction.meaning == Meaning.INTAKE:
+                return linked
+        return None
+
+    def linked(self) -> list[Linked]:
+        """What the message itself names, else what its thread names or filed."""
+        named = self.context.named
+        if own := named.get(self.key.ts):
+            return _distinct([Linked.existing(issue) for issue in own])
+        in_thread = [Linked.existing(issue) for issues in named.values() for issue in issues]
+        main = self.thread_issue()
+        return _distinct([*([main] if main else self._filed().values()), *in_thread])
+
+    def _filed(self) -> dict[str, Linked]:
+        filed = self.context.filed.items()
+        existing = {key: Linked.existing(issue) for key, issue in filed if not key.endswith(KEY_SUFFIX)}
+        return existing | self.planned
+
+    @property
+    def _amount(self) -> str:
+        return self.settings.channel(self.key.channel_id).copy_amount or self.settings.copy_amount
+
+    @cached_property
+    def _focus(self) -> Said | None:
+        return next((said for said in self.context.said if said.ts == self.key.ts), None)
+
+    @property
+    def _readable(self) -> Sequence[Said]:
+        """The title and the summary may draw only on what may be copied."""
+        return [self._focus] if self._focus and self._amount == "message" else self.context.said
+
+
+def _distinct(issues: list[Linked]) -> list[Linked]:
+    return list({linked.number: linked for linked in issues}.values())

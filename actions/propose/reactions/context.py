@@ -1,0 +1,10 @@
+"""Summarise the message on the linked issue."""
+
+from actions.propose.reactions.capture import Capture
+from actions.propose.reactions.replies import comment_on_the_linked_issue
+from safe_outputs.batch import Batch
+from safe_outputs.templates.reactions import NoteComment
+
+
+def propose(capture: Capture) -> Batch:
+    return comment_on_the_linked_issue(capture, NoteComment(source=capture.source, copied=capture.copied))

@@ -1,0 +1,10 @@
+"""Note on the linked issue that someone says it is done. An emoji never closes anything."""
+
+from actions.propose.reactions.capture import Capture
+from actions.propose.reactions.replies import comment_on_the_linked_issue
+from safe_outputs.batch import Batch
+from safe_outputs.templates.reactions import DoneComment
+
+
+def propose(capture: Capture) -> Batch:
+    return comment_on_the_linked_issue(capture, DoneComment(source=capture.source, copied=capture.copied))

@@ -1,0 +1,53 @@
+"""What a job works with. A dry run has no services, and so can neither read live data nor write."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from onrecord.errors import InputError
+from onrecord.services import Services
+from onrecord.settings import Settings
+from onrecord.skips import Skip
+from safe_outputs.batch import Batch
+from safe_outputs.publisher import Publisher
+from safe_outputs.report import Outcome, Report
+
+
+@dataclass(frozen=True)
+class Session:
+    settings: Settings
+    report: Report
+    publisher: Publisher
+
+    @staticmethod
+    def dry(settings: Settings, report: Report) -> "Session":
+        return Session(settings, report, Publisher(settings, report, None))
+
+    def carry_out(self, proposals: Iterable[Batch | Skip]) -> None:
+        for proposal in proposals:
+            if isinstance(proposal, Skip):
+                self.report.skip(proposal)
+            else:
+                self.publisher.publish(proposal)
+
+
+@dataclass(frozen=True)
+class LiveSession(Session):
+    services: Services
+
+    @classmethod
+    def start(cls, settings: Settings, report: Report) -> Self:
+        services = Services(settings)
+        return cls(settings, report, Publisher(settings, report, services), services)
+
+    def can_read_slack(self, *, for_people: bool = False) -> bool:
+        """If not, the run has failed and has said why. `for_people` needs the list of people too."""
+        missing = self.settings.missing_allowlists()
+        if missing and (for_people or not self.settings.slack_allowed_channel_ids):
+            raise InputError(f"With no allowlist there is no access. Set {'; and '.join(missing)}.")
+        if self.settings.slack_bot_token is None:
+            detail = "SLACK_BOT_TOKEN is not set. Add it to the repository's secrets."
+            self.report.add(Outcome("refused", code="missing-slack-token", detail=detail))
+            self.publisher.ask_for_slack_token()
+            return False
+        return True

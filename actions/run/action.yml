@@ -1,0 +1,43 @@
+name: onrecord run
+description: Gather, propose and publish in one job, with no model.
+inputs:
+  job:
+    description: The job, where the event cannot say, as on a schedule.
+    default: ""
+  github-token:
+    description: The token that reads and writes the record.
+    default: ${{ github.token }}
+  slack-bot-token:
+    description: The Slack app's bot token.
+    default: ""
+  variables:
+    description: The repository's variables as JSON, from toJSON(vars).
+    default: ""
+outputs:
+  refused:
+    description: true if the gate refused an output, which running again will not cure.
+    value: ${{ steps.run.outputs.refused }}
+  receipt:
+    description: The path of the JSON Lines receipt.
+    value: ${{ runner.temp }}/onrecord-receipt.jsonl
+runs:
+  using: composite
+  steps:
+    - uses: astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d # v10.0.1
+      with:
+        python-version: "3.12"
+        # A job that can write restores nothing that another job could have saved.
+        enable-cache: false
+    - id: install
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/../install.sh"
+    - id: run
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        GITHUB_TOKEN: ${{ inputs.github-token }}
+        SLACK_BOT_TOKEN: ${{ inputs.slack-bot-token }}
+        ONRECORD_VARIABLES: ${{ inputs.variables }}
+        ONRECORD_JOB: ${{ inputs.job }}
+        ONRECORD_RECEIPT_FILE: ${{ runner.temp }}/onrecord-receipt.jsonl
+      run: '"$PYTHON" -I -m onrecord_cli run'

@@ -1,0 +1,52 @@
+"""A report as Markdown, which reads well in a terminal, a diff and a step summary."""
+
+import json
+
+import click
+
+from onrecord.markup.literal import code_span, fenced
+from safe_outputs.report import Outcome, Report
+
+_TEXT_FIELDS = ("body", "text")
+
+format_option = click.option(
+    "--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="How to print it."
+)
+
+
+def print_report(report: Report, output_format: str) -> None:
+    as_json = output_format == "json"
+    click.echo(json.dumps(report.as_json(), indent=2) if as_json else as_markdown(report), nl=as_json)
+
+
+def as_markdown(report: Report) -> str:
+    """Only a dry run shows text. What a real run prints ends up in a log."""
+    sections = [_planned(outcome) for outcome in report.having("planned")]
+    for status in ("written", "skipped", "refused", "failed"):
+        if outcomes := report.having(status):
+            sections.append("\n".join([f"## {status.capitalize()}\n", *map(_line, outcomes)]))
+    return "\n\n".join(sections or ["Nothing to do."]) + "\n"
+
+
+def _planned(outcome: Outcome) -> str:
+    facts = {"key": outcome.key, "draft of": outcome.redirected_from, **outcome.plan}
+    lines = [
+        f"- {name}: {_show(value)}" for name, value in facts.items() if value and name not in _TEXT_FIELDS
+    ]
+    texts = [fenced(facts[name], "text") for name in _TEXT_FIELDS if facts.get(name)]
+    return "\n\n".join([f"## {outcome.type}", "\n".join(lines), *texts])
+
+
+def _show(value: object) -> str:
+    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        return ", ".join(map(code_span, value))
+    return code_span(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+
+
+def _line(outcome: Outcome) -> str:
+    made = outcome.made
+    place = made.url or " ".join(filter(None, (made.channel_id, made.ts)))
+    kind = f"draft of {outcome.redirected_from}" if outcome.redirected_from else outcome.type
+    key = f"({code_span(outcome.key)})" if outcome.key else None
+    code = f"{code_span(outcome.code)}:" if outcome.code else None
+    return " ".join(filter(None, ("-", kind, code, outcome.detail, place, key)))

@@ -1,0 +1,111 @@
+"""What reactions write."""
+
+from typing import Self
+
+from onrecord.meanings import Meaning
+from onrecord.messages import time_of
+from safe_outputs.templates.base import Earlier, Fields, FreeText, GitHubTemplate, Link, SlackTemplate
+
+
+class Source(Fields):
+    key: str
+    permalink: str
+    date: str
+    emoji: str
+    # Unset where nothing may be copied.
+    channel: str | None = None
+    asked_by: str | None = None
+
+
+class Quote(Fields):
+    author: str
+    time: str
+    permalink: str
+    text: FreeText
+
+    @classmethod
+    def of(cls, author: str, ts: str, permalink: str, markdown: str) -> Self:
+        return cls(
+            author=author, time=f"{time_of(ts):%Y-%m-%d %H:%M} UTC", permalink=permalink, text=markdown
+        )
+
+
+class Copied(Fields):
+    summary: str
+    author: str
+    messages: list[Quote]
+    in_thread: int
+
+
+class Similar(Fields):
+    issue: Link
+    title: str
+
+
+class Captured(GitHubTemplate):
+    source: Source
+    copied: Copied | None
+
+
+class IntakeIssue(Captured):
+    name = "intake_issue"
+
+    similar: list[Similar] = []
+
+
+class DecisionIssue(Captured):
+    name = "decision_issue"
+
+    related: list[Link | Earlier] = []
+
+
+class RiskIssue(Captured):
+    name = "risk_issue"
+
+    launch: Link | Earlier | None = None
+
+
+class IntakeComment(Captured):
+    name = "intake_comment"
+
+
+class NoteComment(Captured):
+    name = "note_comment"
+
+
+class RiskComment(Captured):
+    name = "risk_comment"
+
+
+class DoneComment(Captured):
+    name = "done_comment"
+
+
+class FiledReply(SlackTemplate):
+    name = "filed_reply"
+
+    meaning: Meaning
+    issue: Link | Earlier
+    title: str
+
+
+class CommentedReply(SlackTemplate):
+    name = "commented_reply"
+
+    meaning: Meaning
+    comment: Link | Earlier
+    is_closed: bool
+
+
+class HeldReply(SlackTemplate):
+    name = "held_reply"
+
+    draft: Link | Earlier
+
+
+class WhichIssueNotice(SlackTemplate):
+    name = "which_issue_notice"
+
+    emoji: str
+    candidates: list[Link | Earlier]
+    intake_emoji: str | None

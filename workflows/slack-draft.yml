@@ -1,0 +1,34 @@
+# Sends or discards a draft when someone with write access comments /send or /discard on it.
+name: Slack draft
+
+on:
+  issue_comment:
+    types: [created]
+
+permissions: {}
+
+jobs:
+  review:
+    name: Send or discard
+    if: >-
+      contains(github.event.issue.labels.*.name, 'slack-draft') &&
+      (contains(github.event.comment.body, '/send') || contains(github.event.comment.body, '/discard'))
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: read # the settings, the templates and onrecord itself
+      issues: write # answer on the draft, close it, and do what it holds
+    concurrency:
+      group: onrecord-draft-${{ github.event.issue.number }}
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: /.github/
+          sparse-checkout-cone-mode: false
+      - uses: ./.github/onrecord/actions/run
+        with:
+          job: drafts
+          slack-bot-token: ${{ secrets.SLACK_BOT_TOKEN }}
+          variables: ${{ toJSON(vars) }}

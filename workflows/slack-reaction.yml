@@ -1,0 +1,48 @@
+# The bridge starts this when someone reacts to a Slack message.
+name: Slack reaction
+run-name: onrecord ${{ inputs.key || github.event.client_payload.key }}
+
+on:
+  workflow_dispatch:
+    inputs:
+      key:
+        description: The reaction, such as slack-reaction-intake:C0123ABCD:1780329600.000100:inbox_tray
+        required: true
+      channel_id:
+        description: The message's channel
+        required: true
+      thread_ts:
+        description: The ts of the first message in its thread
+        required: true
+  repository_dispatch:
+    types: [slack_reaction_added]
+
+permissions: {}
+
+jobs:
+  record:
+    name: Put it on the record
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: read # the settings, the templates and onrecord itself
+      issues: write # the record
+    # One thread, one run at a time. A run does all that is outstanding in its thread.
+    concurrency:
+      group: onrecord-reactions-${{ inputs.channel_id || github.event.client_payload.channel_id }}-${{ inputs.thread_ts || github.event.client_payload.thread_ts }}
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: /.github/
+          sparse-checkout-cone-mode: false
+      - id: onrecord
+        uses: ./.github/onrecord/actions/run
+        with:
+          slack-bot-token: ${{ secrets.SLACK_BOT_TOKEN }}
+          variables: ${{ toJSON(vars) }}
+      # The bridge looks for this name, and then does not deliver the trigger again.
+      - name: The gate refused an output
+        if: failure() && steps.onrecord.outputs.refused == 'true'
+        run: exit 1
