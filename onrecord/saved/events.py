@@ -54,7 +54,7 @@ def _event_in(body: Raw, envelope: Raw, outer_type: str | None, problems: list[O
     reaction = reaction_name(body.get("reaction"))
     user = first(body, "user_id", "user", "author_id") or inner(body, "message").get("user")
     return SavedEvent(
-        type=_name(body.get("type")) or outer_type or ("reaction_added" if reaction else "unknown"),
+        type=(_name(body.get("type")) or outer_type or ("reaction_added" if reaction else "unknown")).lower(),
         event_id=_name(envelope.get("event_id")),
         channel_id=usable(partial(fields.channel_of, subject)),
         message_ts=usable(partial(subject_of, subject)),

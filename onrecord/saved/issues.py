@@ -56,7 +56,7 @@ class IssueFindings:
     def _read_repository(self, raw: Any, origin: Origin) -> None:
         fix = 'Write it like {"full_name": "acme/app", "private": true}.'
         try:
-            named = {"full_name": raw} if isinstance(raw, str) else {"full_name": "", **_present(raw)}
+            named = {"full_name": "", **_present(raw)} if isinstance(raw, dict) else {"full_name": raw}
             new = Repository.model_validate(named)
         except ValidationError as error:
             raise InputError(f"{origin.label}: in `repository`, {describe_problems(error)}. {fix}") from None
@@ -102,9 +102,7 @@ class IssueFindings:
             self.associates.add(login.lower())
 
 
-def _present(raw: Any) -> Raw:
-    if not isinstance(raw, dict):
-        return {"full_name": None}
+def _present(raw: Raw) -> Raw:
     return {name: value for name, value in raw.items() if value is not None}
 
 

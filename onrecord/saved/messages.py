@@ -44,7 +44,7 @@ def subject_of(raw: Raw) -> str | None:
 
 
 def reaction_name(value: Any) -> str | None:
-    name = (fields.words(value) or "").strip(":")
+    name = (fields.words(value) or "").strip(":").lower()
     return name if _EMOJI.fullmatch(name) else None
 
 

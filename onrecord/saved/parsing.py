@@ -12,6 +12,8 @@ from onrecord.saved.files import File
 # The parser's own limit.
 MAX_NESTING = 200
 
+# Not str.splitlines, which also splits at characters that JSON strings may hold.
+_LINE_END = re.compile(r"\r\n?|\n")
 _SURROGATES = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 
 
@@ -23,9 +25,9 @@ def parse(file: File) -> Any:
     try:
         return _value_in(text)
     except ValueError as error:
-        if "trailing characters" not in str(error) or not _is_json(text.lstrip().partition("\n")[0]):
+        if "trailing characters" not in str(error) or not _is_json(_LINE_END.split(text.lstrip(), 1)[0]):
             raise _broken(file, str(error)) from None
-    lines = enumerate(text.split("\n"), 1)
+    lines = enumerate(_LINE_END.split(text), 1)
     return [_value_on_line(file, number, line) for number, line in lines if line.strip()]
 
 
@@ -71,5 +73,7 @@ def _broken(file: File, problem: str) -> InputError:
             f"{file.label} is nested more than {MAX_NESTING} levels deep at {place}, which is the limit. "
             "Remove that part."
         )
-    fix = "It seems cut short: save it again." if problem.startswith("EOF") else "Correct it there."
+    fix = "Correct it there. JSON has no comments, code fences or NaN."
+    if problem.startswith("EOF"):
+        fix = "It seems cut short: save it again."
     return InputError(f"{file.label} is not valid JSON: {problem}. {fix}")

@@ -33,6 +33,11 @@ def over_socket(payload):
         {"all.json": [REACTION, POST]},
         {"all.json": {"events": [REACTION, POST]}},
         {"bare.json": [REACTION["event"] | {"event_id": "Ev1"}, POST["event"] | {"event_id": "Ev1"}]},
+        {
+            "mac.jsonl": f"{json.dumps(REACTION)}\r{json.dumps(POST)}".replace(
+                '"message"', '"Message"'
+            ).encode()
+        },
         {"socket.json": [over_socket(REACTION), over_socket(POST)]},
         {"log.jsonl": f"{json.dumps(REACTION)}\r\n\r\n{json.dumps(POST)}\r\n".encode("utf-16")},
     ],

@@ -7,7 +7,7 @@ import pytest
 
 from onrecord.errors import InputError
 from onrecord.saved import files, load
-from tests.onrecord.saved.builders import LATER, TS, codes, load_files, posted, texts
+from tests.onrecord.saved.builders import LATER, TS, codes, load_files, posted, texts, write
 
 
 def export(folder="größe"):
@@ -129,3 +129,8 @@ def test_a_zip_past_a_limit_is_refused(monkeypatch, limit, cause):
     monkeypatch.setattr(files, limit, 5)
     with pytest.raises(InputError, match=cause):
         load(zipped(export()))
+
+
+def test_part_of_an_export_can_be_named():
+    write(export() | {"other/2026-05-28.json": b"broken"})
+    assert_whole(load([Path("größe"), Path("channels.json"), Path("users.json")]))
