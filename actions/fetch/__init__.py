@@ -1,0 +1,1 @@
+"""Capturing allowlisted channels as a redacted fixture."""

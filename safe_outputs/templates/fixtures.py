@@ -1,0 +1,7 @@
+"""Wording for `onrecord fetch`."""
+
+from safe_outputs.templates.base import GitHubTemplate
+
+
+class FixturePullRequest(GitHubTemplate):
+    name = "fixture_pull_request"
