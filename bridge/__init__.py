@@ -1,1 +1,6 @@
-"""The server that takes signed events from Slack and delivers them to GitHub Actions."""
+"""The bridge from Slack to GitHub Actions.
+
+In:  `app` verifies a request, `intake` decides, and the `inbox` stores the trigger before the ack.
+Out: the `worker` leases what is due, and `steps` moves it on, by one of the `deliveries`.
+What is particular to one kind of trigger, such as a reaction, is in `kinds`.
+"""

@@ -2,15 +2,30 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, PositiveInt, SecretStr
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr
 
-from onrecord.settings.values import SettingsGroup, lower_case
+from onrecord.settings.values import EmojiName, SettingsGroup, lower_case, shaped
 
 Delivery = Literal["workflow_dispatch", "repository_dispatch", "event_file", "local"]
+WorkflowFile = Annotated[str, shaped(r"[\w.-]+\.ya?ml", "a file's name such as slack-reaction.yml")]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
 class BridgeSettings(SettingsGroup):
     slack_signing_secret: SecretStr | None = None
-    delivery: Annotated[Delivery, BeforeValidator(lower_case)] = "workflow_dispatch"
+    slack_previous_signing_secret: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
     database_url: SecretStr | None = None
+
+    delivery: Annotated[Delivery, BeforeValidator(lower_case)] = "workflow_dispatch"
     dispatch_per_hour: PositiveInt = 100
+    reaction_workflow: WorkflowFile = "slack-reaction.yml"
+    # `none` for no receipt: an empty value would mean the default.
+    receipt_emoji: EmojiName = "eyes"
+
+    run_attempts: PositiveInt = 3
+    run_start_seconds: Seconds = 900
+    follow_seconds: Seconds = 15
+    poll_seconds: Seconds = 1
+    lease_seconds: Seconds = 6
+    drain_seconds: Seconds = 20

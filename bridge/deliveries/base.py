@@ -1,0 +1,33 @@
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from bridge.trigger import Trigger
+
+Status = Literal["unstarted", "going", "succeeded", "refused", "cancelled", "failed", "unseen"]
+
+
+@dataclass(frozen=True)
+class Run:
+    """`unseen` is a run that the bridge has no way to follow, and takes on trust."""
+
+    status: Status = "unstarted"
+    id: int | None = None
+
+
+class Delivery(ABC):
+    # The most triggers in one call of `deliver`, and the most calls at once for one repository.
+    batch_size: ClassVar[int] = 1
+    threads: ClassVar[int] = 1
+
+    @abstractmethod
+    def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
+        """A run for each of the triggers, which all have one repository and know their thread's root.
+
+        Unavailable and RateLimited mean later. Any other ServiceError fails them all, and names the remedy.
+        """
+
+    def follow(self, trigger: Trigger) -> Run:
+        """Asked from time to time, for as long as a run is `unstarted` or `going`."""
+        return Run("unseen")

@@ -1,0 +1,63 @@
+"""Run the job here, in a child process, with no Actions at all."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bridge.deliveries.base import Delivery, Run
+from bridge.kinds import KINDS
+from bridge.trigger import Trigger
+from onrecord.errors import ServiceError
+from onrecord.settings import Settings
+
+# With -I, a folder named `bridge` or `actions` in the working directory is not imported.
+_COMMAND = (sys.executable, "-I", "-m", "onrecord_cli", "run")
+_LONGEST_RUN_SECONDS = 1800
+
+
+class Local(Delivery):
+    # The child takes its thread's lock, so these never write to one thread at once.
+    threads = 4
+
+    def __init__(self, command: Sequence[str] = _COMMAND) -> None:
+        self._command = command
+
+    def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
+        [trigger] = triggers
+        with TemporaryDirectory(prefix="onrecord-") as folder:
+            event, output = Path(folder, "event.json"), Path(folder, "output")
+            event.write_text(json.dumps({"inputs": KINDS[trigger.kind].inputs(trigger)}))
+            output.touch()
+            status = self._run(event, output)
+            refused = b"refused=true" in output.read_bytes().splitlines()
+        if status == 2:
+            raise ServiceError(
+                "bad-settings", "The job rejected its settings. Its error is in the bridge's log."
+            )
+        return [Run("succeeded" if status == 0 else "refused" if refused else "failed")]
+
+    def _run(self, event: Path, output: Path) -> int | None:
+        environment = os.environ | {
+            "GITHUB_EVENT_NAME": "workflow_dispatch",
+            "GITHUB_EVENT_PATH": str(event),
+            "GITHUB_OUTPUT": str(output),
+        }
+        try:
+            # Its log joins ours. Its standard output may quote Slack, so that does not.
+            return subprocess.call(
+                self._command,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                timeout=_LONGEST_RUN_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            return None
+
+
+def create(settings: Settings) -> Local:
+    return Local()

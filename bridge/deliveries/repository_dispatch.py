@@ -1,0 +1,26 @@
+"""Send the repository an event. GitHub accepts it even if no workflow listens, so only following tells."""
+
+from collections.abc import Sequence
+
+from bridge.deliveries.base import Run
+from bridge.deliveries.on_actions import OnActions, remedies
+from bridge.kinds import KINDS
+from bridge.trigger import Trigger
+
+
+class RepositoryDispatch(OnActions):
+    def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
+        [trigger] = triggers
+        github, kind = self.github(trigger), KINDS[trigger.kind]
+        body = {"event_type": kind.dispatch_type, "client_payload": kind.inputs(trigger)}
+        with remedies(
+            {
+                403: f"Give the bridge's token the Contents permission (write) on {trigger.repository}.",
+                404: "Check the repository's name, and that the bridge's token can see it.",
+            }
+        ):
+            github.client.send("POST", f"{github.path}/dispatches", body)
+        return [Run()]
+
+
+create = RepositoryDispatch

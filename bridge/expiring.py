@@ -1,0 +1,21 @@
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Expiring(threading.local, Generic[T]):
+    """Clients are for one thread, and readers never forget. So each thread gets its own, and not for long."""
+
+    def __init__(self, make: Callable[[], T], seconds: float = 60) -> None:
+        self._make = make
+        self._seconds = seconds
+        self._expires_at = float("-inf")
+
+    def __call__(self) -> T:
+        if time.monotonic() >= self._expires_at:
+            self._value = self._make()
+            self._expires_at = time.monotonic() + self._seconds
+        return self._value

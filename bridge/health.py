@@ -1,0 +1,45 @@
+"""How the bridge is doing. Anyone may ask, so the answer holds no ids."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bridge.inbox import Inbox, StoreError
+from bridge.requirements import missing_credentials
+from bridge.trigger import State
+from onrecord.logs import log
+from onrecord.settings import Settings
+
+_LATE_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Readiness:
+    # Degraded still stores events, so a load balancer should keep sending them.
+    status: Literal["ready", "degraded", "unhealthy"]
+    reasons: list[str]
+    # Of the triggers that are not yet delivered.
+    queue_depth: int | None = None
+    oldest_age_seconds: int | None = None
+    triggers: dict[str, int] = field(default_factory=dict)
+
+
+def readiness(settings: Settings, inbox: Inbox) -> Readiness:
+    try:
+        inbox.database.check_writable()
+        tallies = inbox.tallies()
+    except StoreError as error:
+        log.error("the inbox cannot be written", extra={"detail": str(error)})
+        return Readiness("unhealthy", ["store-unwritable"])
+    queued = [tallies[State.NEW], tallies[State.WAITING]]
+    age = max((round(time.time() - each.oldest) for each in queued if each.oldest), default=0)
+    troubles = {
+        "credentials-missing": missing_credentials(settings),
+        "retrying": any(each.setbacks for each in queued),
+        "queue-late": age > _LATE_SECONDS,
+        "triggers-failed": tallies[State.FAILED].triggers,
+    }
+    reasons = [reason for reason, applies in troubles.items() if applies]
+    counts = {str(state): tally.triggers for state, tally in tallies.items()}
+    depth = sum(each.triggers for each in queued)
+    return Readiness("degraded" if reasons else "ready", reasons, depth, age, counts)

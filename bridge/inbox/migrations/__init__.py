@@ -1,0 +1,1 @@
+"""Alembic's revisions. They run whenever the inbox is opened."""

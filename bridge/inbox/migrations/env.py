@@ -1,0 +1,4 @@
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], version_table="onrecord_version")
+context.run_migrations()

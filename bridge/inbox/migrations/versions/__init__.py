@@ -1,0 +1,1 @@
+"""Never edit a revision that has shipped: add another."""

@@ -1,0 +1,183 @@
+"""Storing, leasing and settling triggers.
+
+A lease moves `due_at` ahead and marks the row. So the work of a process that died falls due again by
+itself, and a worker whose row was armed again in the meantime finds its mark gone and changes nothing.
+"""
+
+import secrets
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+from sqlalchemy import URL, ColumnElement, Row, and_, func, select
+
+from bridge.inbox.database import Database
+from bridge.inbox.group_commit import GroupCommit
+from bridge.inbox.tables import triggers
+from bridge.inbox.turns import Turns
+from bridge.trigger import UNFINISHED, State, Trigger
+from onrecord.locks import state_folder
+from onrecord.settings import Settings
+
+_DAY = 86_400
+# Slack may resend an event for 24 hours, and only its row tells that from a new one.
+KEPT_FOR = {State.DONE: 2 * _DAY, State.SKIPPED: 2 * _DAY, State.FAILED: 30 * _DAY}
+_AFRESH = {"state": State.NEW, "setbacks": 0, "deliveries": 0, "code": None, "detail": None, "lease": None}
+_FROM_THE_EVENT = (
+    "key",
+    "user_id",
+    "kind",
+    "channel_id",
+    "message_ts",
+    "event_micros",
+    "payload",
+    "repository",
+)
+_PRUNED_AT_ONCE = 500
+row = triggers.c
+
+
+class Tally(NamedTuple):
+    triggers: int = 0
+    oldest: float | None = None
+    setbacks: int = 0
+
+
+class Inbox:
+    def __init__(self, url: str | URL) -> None:
+        self.database = Database(url)
+        self.database.migrate()
+        self.turns = Turns(self.database)
+        # Told of each state and repository in which this process has made something due.
+        self.on_due: Callable[[State, str], None] = lambda state, repository: None
+        self._additions = GroupCommit(self._add_all)
+        insert = self.database.insert(triggers)
+        renewed = ("event_micros", "payload", "repository", "received_at", "due_at")
+        self._add_or_arm_again = insert.on_conflict_do_update(
+            index_elements=[row.key, row.user_id],
+            set_={**_AFRESH, **{name: insert.excluded[name] for name in renewed}},
+            where=insert.excluded.event_micros > row.event_micros,
+        )
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        if settings.database_url:
+            return cls(settings.database_url.get_secret_value())
+        return cls(URL.create("sqlite", database=str(state_folder() / "inbox.db")))
+
+    def close(self) -> None:
+        self.database.engine.dispose()
+
+    def add(self, trigger: Trigger) -> None:
+        """On disk when this returns. A later event starts its trigger afresh; a repeat changes nothing."""
+        self._additions.submit(trigger)
+
+    def lease(self, state: State, repository: str, *, most: int, seconds: float) -> list[Trigger]:
+        now = time.time()
+        due = select(row.id).where(row.state == state, row.repository == repository, row.due_at <= now)
+        with self.database.reading() as connection:
+            if connection.scalar(due.limit(1)) is None:
+                return []
+        with self.database.writing() as connection:
+            ids = connection.scalars(
+                due.order_by(row.due_at).limit(most).with_for_update(skip_locked=True)
+            ).all()
+            marking = triggers.update().values(lease=secrets.token_hex(8), due_at=time.time() + seconds)
+            leased = connection.execute(marking.where(row.id.in_(ids)).returning(triggers)).all()
+        return sorted(map(_trigger, leased), key=lambda trigger: trigger.received_at)
+
+    def renew(self, leased: Collection[Trigger], seconds: float) -> None:
+        with self.database.writing() as connection:
+            for trigger in leased:
+                connection.execute(
+                    triggers.update().where(_held(trigger)).values(due_at=time.time() + seconds)
+                )
+
+    def settle(self, leased: Sequence[Trigger]) -> None:
+        """Save each as it now stands, and end its lease."""
+        with self.database.writing() as connection:
+            for trigger in leased:
+                values = {**vars(trigger), "lease": None}
+                if trigger.state in KEPT_FOR:
+                    values["due_at"] = time.time() + KEPT_FOR[trigger.state]
+                connection.execute(triggers.update().where(_held(trigger)).values(values))
+        for trigger in leased:
+            self.on_due(trigger.state, trigger.repository)
+
+    def is_overtaken(self, trigger: Trigger, *alike_in: str) -> bool:
+        """Whether a trigger that is alike in these columns has had a later run, which does this work too."""
+        since = max(trigger.received_at, trigger.delivered_at or 0)
+        later = select(row.id).where(
+            row.state.in_([State.RUNNING, State.DONE]),
+            row.delivered_at > since,
+            *(row[name] == getattr(trigger, name) for name in alike_in),
+        )
+        with self.database.reading() as connection:
+            return connection.scalar(later.limit(1)) is not None
+
+    def listing(self, states: Collection[State] = tuple(State), most: int | None = None) -> Iterator[Trigger]:
+        """Newest first."""
+        newest = select(triggers).where(row.state.in_(states)).order_by(row.received_at.desc()).limit(most)
+        with self.database.reading() as connection:
+            return map(_trigger, connection.execute(newest).all())
+
+    def retry(self, key: str | None) -> int:
+        """Start afresh the triggers of a key, or else all that failed."""
+        now = time.time()
+        chosen = row.key == key if key else row.state == State.FAILED
+        return self._change(chosen, {**_AFRESH, "received_at": now, "due_at": now})
+
+    def drop(self, key: str | None) -> int:
+        """Give up on a key, or else on all that failed. Rows stay, so that a redelivery does nothing."""
+        chosen = and_(row.key == key, row.state != State.DONE) if key else row.state == State.FAILED
+        dropped = {"state": State.SKIPPED, "code": "dropped", "detail": None, "lease": None}
+        return self._change(chosen, {**dropped, "due_at": time.time() + KEPT_FOR[State.SKIPPED]})
+
+    def tallies(self) -> dict[State, Tally]:
+        """Of the states that may need attention."""
+        states = (*UNFINISHED, State.FAILED)
+        counting = select(row.state, func.count(), func.min(row.received_at), func.sum(row.setbacks))
+        with self.database.reading() as connection:
+            found = connection.execute(counting.where(row.state.in_(states)).group_by(row.state)).all()
+        return dict.fromkeys(states, Tally()) | {State(state): Tally(*rest) for state, *rest in found}
+
+    def repositories(self) -> set[str]:
+        """Those of the triggers that may yet need work."""
+        named = select(row.repository).distinct().where(row.state.in_([*UNFINISHED, State.FAILED]))
+        with self.database.reading() as connection:
+            return set(connection.scalars(named))
+
+    def prune(self) -> None:
+        """A few at a time, so that no ack waits long."""
+        self.turns.prune()
+        expired = and_(row.state.in_(KEPT_FOR), row.due_at < time.time())
+        while True:
+            with self.database.reading() as connection:
+                ids = connection.scalars(select(row.id).where(expired).limit(_PRUNED_AT_ONCE)).all()
+            if not ids:
+                return
+            with self.database.writing() as connection:
+                connection.execute(triggers.delete().where(row.id.in_(ids), expired))
+
+    def _add_all(self, added: list[Trigger]) -> None:
+        now = time.time()
+        fresh = {"state": State.NEW, "received_at": now, "due_at": now}
+        # In one order everywhere, or two replicas could each wait for a row that the other holds.
+        ordered = sorted(added, key=lambda trigger: (trigger.key, trigger.user_id))
+        rows = [{name: getattr(trigger, name) for name in _FROM_THE_EVENT} | fresh for trigger in ordered]
+        with self.database.writing() as connection:
+            connection.execute(self._add_or_arm_again, rows)
+        for repository in {trigger.repository for trigger in added}:
+            self.on_due(State.NEW, repository)
+
+    def _change(self, chosen: ColumnElement[bool], values: dict[str, Any]) -> int:
+        with self.database.writing() as connection:
+            return connection.execute(triggers.update().where(chosen).values(values)).rowcount
+
+
+def _held(trigger: Trigger) -> ColumnElement[bool]:
+    return and_(row.id == trigger.id, row.lease == trigger.lease)
+
+
+def _trigger(found: Row[Any]) -> Trigger:
+    return Trigger(**{**found._asdict(), "state": State(found.state)})

@@ -1,0 +1,76 @@
+"""Someone adds one of the configured emoji to a message."""
+
+from typing import Self
+
+from pydantic import BaseModel, model_validator
+
+from bridge.envelopes import Envelope
+from bridge.kinds.base import Kind
+from bridge.trigger import Trigger, micros
+from onrecord.access import reaction_denial
+from onrecord.messages import emoji_name
+from onrecord.settings import Settings
+from onrecord.skips import Skip
+from onrecord.triggers import DispatchInputs, ReactionKey, SlackId, Timestamp
+from safe_outputs.outputs.base import Output
+from safe_outputs.outputs.slack_add_reaction import SlackAddReaction
+
+
+class _Item(BaseModel):
+    type: str
+    channel: SlackId = ""
+    ts: Timestamp = ""
+
+    @model_validator(mode="after")
+    def _a_message_has_an_address(self) -> Self:
+        if self.type == "message" and not (self.channel and self.ts):
+            raise ValueError("a message needs a channel and a ts")
+        return self
+
+
+class _ReactionAdded(BaseModel):
+    user: SlackId
+    reaction: str
+    item: _Item
+    event_ts: Timestamp | None = None
+
+
+class Reaction(Kind):
+    name = "reaction"
+    slack_events = ("reaction_added",)
+    dispatch_type = "slack_reaction_added"
+
+    def read(self, envelope: Envelope, settings: Settings) -> Trigger | Skip:
+        event = _ReactionAdded.model_validate(envelope.event)
+        item, meaning = event.item, settings.meaning_of(event.reaction)
+        if item.type != "message":
+            return Skip(code="not-a-message", detail="The reaction is on a file.")
+        if meaning is None:
+            return Skip(code="other-reaction", detail="The emoji has no meaning here.")
+        key = ReactionKey(meaning, item.channel, item.ts)
+        if denial := reaction_denial(key, settings):
+            return denial
+        event_ts = event.event_ts or (f"{envelope.event_time}.000000" if envelope.event_time else item.ts)
+        payload = {"reaction": emoji_name(event.reaction), "event_ts": event_ts}
+        return Trigger(
+            key=str(key),
+            user_id=event.user,
+            kind=self.name,
+            channel_id=item.channel,
+            message_ts=item.ts,
+            event_micros=micros(event_ts),
+            payload=payload | ({"event_id": envelope.event_id} if envelope.event_id else {}),
+            repository=settings.repository_for(item.channel),
+        )
+
+    def workflow(self, settings: Settings) -> str:
+        return settings.reaction_workflow
+
+    def inputs(self, trigger: Trigger) -> dict[str, str]:
+        root = trigger.thread_ts or trigger.message_ts
+        return DispatchInputs(key=trigger.key, channel_id=trigger.channel_id, thread_ts=root).model_dump()
+
+    def receipt(self, trigger: Trigger, settings: Settings) -> Output | None:
+        if (emoji := settings.receipt_emoji) == "none":
+            return None
+        return SlackAddReaction(channel_id=trigger.channel_id, message_ts=trigger.message_ts, emoji=emoji)

@@ -1,0 +1,92 @@
+"""A lane is the triggers of one repository in one state. Trouble in one holds up no other."""
+
+import traceback
+from dataclasses import dataclass, field
+from threading import Event
+
+from bridge.metrics import STEPS
+from bridge.outcomes import backoff, postponed
+from bridge.steps import Steps
+from bridge.trigger import State, Trigger
+from onrecord.errors import InputError, OnrecordError, RateLimited, ServiceError, Unavailable
+from onrecord.logs import log, working_on
+
+
+@dataclass
+class Lane:
+    state: State
+    repository: str
+    steps: Steps
+    # Set when something may have fallen due.
+    bell: Event = field(default_factory=Event)
+    # What its threads are working on, by row. The worker renews these leases.
+    in_hand: dict[int | None, Trigger] = field(default_factory=dict)
+
+    def seconds_paused(self) -> float:
+        paused = self.steps.inbox.turns.wait(self._pause_name, most=1)
+        if self.state == State.WAITING:
+            return max(paused, self.steps.seconds_to_next_delivery(self.repository))
+        return paused
+
+    def advance(self) -> bool:
+        """Take one step, if one is due."""
+        inbox, settings = self.steps.inbox, self.steps.settings
+        most = self.steps.delivery.batch_size if self.state == State.WAITING else 1
+        leased = inbox.lease(self.state, self.repository, most=most, seconds=settings.lease_seconds)
+        if not leased:
+            return False
+        self.in_hand.update({trigger.id: trigger for trigger in leased})
+        try:
+            with working_on(leased[0].key):
+                settled = self._attempt(leased)
+            inbox.settle(settled)
+        finally:
+            for trigger in leased:
+                if self.in_hand.get(trigger.id) is trigger:  # Armed again, it may be another thread's by now.
+                    del self.in_hand[trigger.id]
+        for trigger in settled:
+            self._report(trigger)
+        return True
+
+    def _attempt(self, leased: list[Trigger]) -> list[Trigger]:
+        try:
+            return self.steps.take(self.state, leased)
+        except RateLimited as limit:
+            return self._postpone(leased, limit.code, str(limit), limit.retry_after)
+        except Unavailable as error:
+            return self._postpone(leased, error.code, str(error).removesuffix(" Run this again."))
+        except ServiceError as error:
+            return [self.steps.after_lasting_error(trigger, error) for trigger in leased]
+        except OnrecordError as error:
+            return self._postpone(
+                leased, "settings" if isinstance(error, InputError) else "store", str(error)
+            )
+        except Exception as error:
+            log_crash(error)
+            return self._postpone(leased, "internal-error", f"{type(error).__name__}. The log has the place.")
+
+    def _postpone(self, leased: list[Trigger], code: str, detail: str, at_least: float = 0) -> list[Trigger]:
+        settings = self.steps.settings
+        # The whole lane pauses too, or a long queue would hammer a service that is down.
+        self.steps.inbox.turns.hold(self._pause_name, max(at_least, backoff(0, settings)))
+        pause = max(at_least, backoff(leased[0].setbacks, settings))
+        return [postponed(trigger, code, detail, pause) for trigger in leased]
+
+    def _report(self, trigger: Trigger) -> None:
+        if trigger.state == self.state and not trigger.code:
+            return
+        STEPS.labels(trigger.state, trigger.code or "").inc()
+        facts = {name: getattr(trigger, name) for name in ("key", "repository", "run_id", "code", "detail")}
+        say = log.error if trigger.state == State.FAILED else log.warning if trigger.setbacks else log.info
+        message = "postponed" if trigger.setbacks else str(trigger.state)
+        say(message, extra={name: value for name, value in facts.items() if value})
+
+    @property
+    def _pause_name(self) -> str:
+        return f"pause:{self.state}:{self.repository}"
+
+
+def log_crash(error: Exception) -> None:
+    """Without the error's message, which could quote Slack."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    log.error("internal error", extra={"error": type(error).__name__, "traceback": place})

@@ -1,0 +1,22 @@
+"""Prometheus metrics. Counters are this process's; gauges describe the inbox, which replicas share."""
+
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Gauge, generate_latest
+
+from bridge.health import Readiness
+
+CONTENT_TYPE = CONTENT_TYPE_LATEST
+_COUNTERS = CollectorRegistry()
+EVENTS = Counter("onrecord_events", "Events received, by outcome.", ["outcome"], registry=_COUNTERS)
+STEPS = Counter("onrecord_steps", "Triggers moved on, by new state.", ["state", "code"], registry=_COUNTERS)
+
+
+def exposition(readiness: Readiness) -> bytes:
+    gauges = CollectorRegistry()
+    writable = Gauge("onrecord_store_writable", "1 if events can be stored.", registry=gauges)
+    writable.set(readiness.status != "unhealthy")
+    if (age := readiness.oldest_age_seconds) is not None:
+        Gauge("onrecord_oldest_age_seconds", "Of the oldest undelivered trigger.", registry=gauges).set(age)
+    triggers = Gauge("onrecord_triggers", "Unfinished and failed triggers.", ["state"], registry=gauges)
+    for state, count in readiness.triggers.items():
+        triggers.labels(state).set(count)
+    return generate_latest(_COUNTERS) + generate_latest(gauges)

@@ -1,0 +1,110 @@
+"""Running the bridge under granian: a small supervisor, and one process that does all the work."""
+
+import multiprocessing
+import os
+import socket
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, Protocol
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from bridge.requirements import check_settings, missing_credentials
+from onrecord.errors import InputError, OnrecordError
+from onrecord.logs import configure_logging, log
+from onrecord.settings import Settings
+
+# An ack waits for the disk, and those that wait together share one flush.
+REQUEST_THREADS = 32
+
+
+class Background(Protocol):
+    def start(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+
+def serve(settings: Settings, host: str, port: int) -> None:
+    check_settings(settings)
+    address, port = _free_address(host, port)
+    url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+    problems, report = multiprocessing.Pipe(duplex=False)
+    try:
+        granian_at(address, port, settings.drain_seconds).serve(
+            target_loader=partial(_load, settings, url, report), wrap_loader=False
+        )
+    except SystemExit:
+        if problems.poll():
+            raise problems.recv() from None
+        raise
+
+
+def granian_at(address: str, port: int, drain_seconds: float) -> Any:
+    return Granian(
+        "onrecord",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=REQUEST_THREADS,
+        workers_kill_timeout=round(drain_seconds) + 5,
+        log_level=LogLevels.error,
+        # With no handlers of its own, its lines join our JSON log.
+        log_dictconfig={"handlers": {}, "loggers": {}},
+    )
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Granian would share a port with another bridge, and each would silently get some of the events."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.create_server((host, port), family=family) as probe:
+            return probe.getsockname()[0], probe.getsockname()[1]
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Change --host or --port."
+        ) from None
+
+
+def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any]:
+    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    # Imported here, so that the supervisor does not hold them in memory too.
+    from bridge.app import create_app
+    from bridge.inbox import Inbox
+    from bridge.worker import Worker
+
+    configure_logging(settings.log_level)
+    try:
+        inbox = Inbox.open(settings)
+        background: list[Background] = [Worker.live(settings, inbox)]
+        for work in background:
+            work.start()
+    except OnrecordError as error:
+        report.send(InputError(str(error)))
+        sys.exit(1)
+    threading.Thread(target=_drain_at_exit, args=[background]).start()
+    for name in missing_credentials(settings):
+        log.warning(f"{name} is not set. Triggers are stored, and wait until it is.")
+    log.info("listening", extra={"url": url, "delivery": settings.delivery})
+    return create_app(settings, inbox)
+
+
+def _drain_at_exit(background: Sequence[Background]) -> None:
+    """WSGI has no hook for shutting down, but the main thread ends when granian has stopped serving."""
+    threading.main_thread().join()
+    for work in reversed(background):
+        work.stop()
+    log.info("stopped")
+
+
+def _die_with_supervisor() -> None:
+    """After a `kill -9` of the supervisor, an orphan would keep the port from the next start."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os._exit(1)

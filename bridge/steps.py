@@ -1,0 +1,104 @@
+"""One step for each unfinished state. A step takes leased triggers, and returns them as they now stand."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from bridge.deliveries.base import Delivery
+from bridge.inbox import Inbox
+from bridge.outcomes import after_run, delivered, moved
+from bridge.trigger import State, Trigger
+from bridge.voice import Voice
+from onrecord.access import channel_denial, person_denial
+from onrecord.errors import ServiceError
+from onrecord.settings import Settings
+from onrecord.slack.source import SlackSource
+
+_HOUR = 3600
+
+
+@dataclass(frozen=True)
+class Steps:
+    settings: Settings
+    inbox: Inbox
+    slack: Callable[[], SlackSource]
+    delivery: Delivery
+    voice: Voice
+
+    def take(self, state: State, triggers: Sequence[Trigger]) -> list[Trigger]:
+        if state == State.WAITING:
+            return self._deliver(triggers)
+        step = {State.NEW: self._admit, State.RUNNING: self._follow, State.FAILING: self._tell}[state]
+        return [step(trigger) for trigger in triggers]
+
+    def after_lasting_error(self, trigger: Trigger, error: ServiceError) -> Trigger:
+        match trigger.state:
+            case State.NEW:
+                # The person may not be allowed, so nothing is said in the thread.
+                self.voice.tell_person(trigger, error.code)
+                return moved(trigger, State.FAILED, error.code, str(error))
+            case State.WAITING:
+                return moved(trigger, State.FAILING, error.code, str(error))
+            case State.RUNNING:
+                detail = "Delivered. To follow runs, give the bridge's token the Actions permission (read)."
+                return moved(trigger, State.DONE, "run-unseen", detail)
+        return moved(trigger, State.FAILED, trigger.code, trigger.detail)
+
+    def seconds_to_next_delivery(self, repository: str) -> float:
+        return self.inbox.turns.wait(_pace(repository), most=self.settings.dispatch_per_hour)
+
+    def _admit(self, trigger: Trigger) -> Trigger:
+        slack = self.slack()
+        if denial := channel_denial(trigger.channel_id, self.settings):  # Settings may have changed since.
+            return moved(trigger, State.SKIPPED, denial.code, denial.detail)
+        if denial := person_denial(trigger.user_id, self.settings, slack):
+            self.voice.tell_person(trigger, denial.code)
+            return moved(trigger, State.SKIPPED, denial.code, denial.detail)
+        message = slack.message(trigger.channel_id, trigger.message_ts)
+        if message is None:
+            return moved(trigger, State.SKIPPED, "message-gone", "The message was deleted.")
+        repository = self.settings.repository_for(trigger.channel_id)
+        admitted = replace(trigger, thread_ts=message.root_ts, repository=repository)
+        self.voice.show_receipt(admitted)
+        return moved(admitted, State.WAITING)
+
+    def _deliver(self, triggers: Sequence[Trigger]) -> list[Trigger]:
+        overtaken = [trigger for trigger in triggers if self.inbox.is_overtaken(trigger, "key")]
+        needed = [trigger for trigger in triggers if trigger not in overtaken]
+        return [*map(_overtaken, overtaken), *(self._deliver_at_pace(needed) if needed else ())]
+
+    def _deliver_at_pace(self, triggers: Sequence[Trigger]) -> list[Trigger]:
+        pace = _pace(triggers[0].repository)
+        turn = self.inbox.turns.take(pace, most=self.settings.dispatch_per_hour, seconds=_HOUR)
+        if turn is None:
+            return list(triggers)
+        started = time.time()
+        try:
+            runs = self.delivery.deliver(triggers)
+        except Exception:
+            self.inbox.turns.give_back(turn)  # Or an outage would use up the hour.
+            raise
+        return [
+            after_run(delivered(trigger, started), run, self.settings)
+            for trigger, run in zip(triggers, runs, strict=True)
+        ]
+
+    def _follow(self, trigger: Trigger) -> Trigger:
+        run = self.delivery.follow(trigger)
+        # GitHub cancels a waiting run when another of its thread arrives, and that one does the work of both.
+        thread = ("repository", "kind", "channel_id", "thread_ts")
+        if run.status == "cancelled" and self.inbox.is_overtaken(trigger, *thread):
+            return _overtaken(trigger)
+        return after_run(trigger, run, self.settings)
+
+    def _tell(self, trigger: Trigger) -> Trigger:
+        self.voice.tell_thread(trigger)
+        return moved(trigger, State.FAILED, trigger.code, trigger.detail)
+
+
+def _pace(repository: str) -> str:
+    return f"delivery:{repository.lower()}"
+
+
+def _overtaken(trigger: Trigger) -> Trigger:
+    return moved(trigger, State.DONE, "overtaken", "A later run does this work too.")

@@ -1,0 +1,138 @@
+"""The threads that work through the inbox."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Self
+
+from bridge.deliveries import delivery_for
+from bridge.deliveries.base import Delivery
+from bridge.expiring import Expiring
+from bridge.inbox import Inbox, StoreError
+from bridge.lanes import Lane, log_crash
+from bridge.steps import Steps
+from bridge.trigger import UNFINISHED, State
+from bridge.voice import Voice
+from onrecord.logs import log
+from onrecord.patience import Patience
+from onrecord.services import Services
+from onrecord.settings import Settings
+from onrecord.slack.source import SlackSource
+from safe_outputs.publisher import Publisher
+from safe_outputs.report import Report, log_outcome
+
+_PRUNE_EVERY_SECONDS = 3600
+
+
+class Worker:
+    def __init__(
+        self,
+        settings: Settings,
+        inbox: Inbox,
+        slack: Callable[[], SlackSource],
+        delivery: Delivery,
+        publisher: Callable[[], Publisher],
+    ) -> None:
+        self._settings = settings
+        self._inbox = inbox
+        self._voice = Voice(settings, inbox, publisher)
+        steps = Steps(settings, inbox, slack, delivery, self._voice)
+        # Stored triggers may name a repository that the settings no longer do.
+        repositories = {
+            *map(settings.repository_for, settings.slack_allowed_channel_ids),
+            *inbox.repositories(),
+        }
+        self._lanes = {
+            (state, name): Lane(state, name, steps) for state in UNFINISHED for name in repositories
+        }
+        self._threads: list[threading.Thread] = []
+        self._stopping = threading.Event()
+        self._stopped = threading.Event()
+
+    @classmethod
+    def live(cls, settings: Settings, inbox: Inbox) -> Self:
+        def services() -> Services:
+            return Services(settings, Patience())
+
+        slack = Expiring(lambda: services().slack)
+        return cls(
+            settings,
+            inbox,
+            slack,
+            delivery_for(settings),
+            lambda: Publisher(settings, Report(log_outcome), services()),
+        )
+
+    def work_off(self) -> None:
+        """Do all that is due on the caller's thread, instead of `start`."""
+        busy = True
+        while busy:
+            busy = False
+            for lane in self._lanes.values():
+                busy |= not lane.seconds_paused() and lane.advance()
+                while not self._voice.courtesies.empty():
+                    self._speak()
+
+    def start(self) -> None:
+        self._inbox.on_due = self._ring
+        for lane in self._lanes.values():
+            for _ in range(lane.steps.delivery.threads if lane.state == State.WAITING else 1):
+                self._threads.append(self._repeat(partial(self._work, lane), until=self._stopping))
+        self._repeat(self._prune, until=self._stopping)
+        self._repeat(self._renew_leases, until=self._stopped)
+        self._speaker = self._repeat(self._speak, until=self._stopped)
+
+    def stop(self) -> None:
+        """Finish the steps in hand. The rest is stored, and waits for the next start."""
+        deadline = time.monotonic() + self._settings.drain_seconds
+        self._stopping.set()
+        for lane in self._lanes.values():
+            lane.bell.set()
+        for thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        self._voice.courtesies.put(None)
+        self._speaker.join(max(0, deadline - time.monotonic()))
+        self._stopped.set()
+
+    def _ring(self, state: State, repository: str) -> None:
+        if lane := self._lanes.get((state, repository)):
+            lane.bell.set()
+
+    def _work(self, lane: Lane) -> None:
+        lane.bell.clear()
+        if paused := lane.seconds_paused():
+            self._stopping.wait(min(paused, self._settings.poll_seconds))
+        elif not lane.advance() and not self._stopping.is_set():
+            lane.bell.wait(self._settings.poll_seconds)
+
+    def _speak(self) -> None:
+        if courtesy := self._voice.courtesies.get():
+            self._voice.say(courtesy)
+        else:
+            self._stopped.set()
+
+    def _renew_leases(self) -> None:
+        if in_hand := [trigger for lane in self._lanes.values() for trigger in lane.in_hand.copy().values()]:
+            self._inbox.renew(in_hand, self._settings.lease_seconds)
+        self._stopped.wait(self._settings.lease_seconds / 4)
+
+    def _prune(self) -> None:
+        self._inbox.prune()
+        self._stopping.wait(_PRUNE_EVERY_SECONDS)
+
+    def _repeat(self, work: Callable[[], None], *, until: threading.Event) -> threading.Thread:
+        def keep_at_it() -> None:
+            while not until.is_set():
+                try:
+                    work()
+                    continue
+                except StoreError as error:
+                    log.error("the inbox cannot be reached", extra={"detail": str(error)})
+                except Exception as error:
+                    log_crash(error)
+                until.wait(self._settings.poll_seconds)
+
+        thread = threading.Thread(target=keep_at_it, daemon=True)
+        thread.start()
+        return thread

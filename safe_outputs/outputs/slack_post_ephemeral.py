@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from onrecord.services import Services
+from onrecord.triggers import SlackId
+from safe_outputs.made import Made
+from safe_outputs.outputs.base import Write
+from safe_outputs.outputs.on_slack import SlackWorded, SlackWrite
+from safe_outputs.refusals import NotNeeded
+from safe_outputs.scope import Scope
+
+
+class SlackPostEphemeral(SlackWorded):
+    """Say something in a channel that only one person sees. Nobody could audit that, so no agent may."""
+
+    only_for_rules = True
+
+    type: Literal["slack_post_ephemeral"] = "slack_post_ephemeral"
+    channel_id: SlackId
+    user_id: SlackId
+
+    def plan(self, scope: Scope) -> Write:
+        channel_id = scope.policy.channel(self.channel_id)
+        content, mode = self.content(scope, channel_id), scope.settings.safe_mode_in(channel_id)
+        if mode == "strict" or (mode == "on" and content.is_free_text):
+            raise NotNeeded("safe-mode", "Safe mode is on, and a private notice cannot wait as a draft.")
+        return Whispering(scope, channel_id, self.user_id, content.text)
+
+
+@dataclass(frozen=True)
+class Whispering(SlackWrite):
+    user_id: str
+    text: str
+
+    def find(self, services: Services) -> None:
+        """It leaves no witness, so the caller must limit repeats."""
+
+    def perform(self, services: Services) -> Made:
+        answer = services.slack.client.send(
+            "chat.postEphemeral", channel=self.channel_id, user=self.user_id, text=self.text
+        )
+        return self.made(answer["message_ts"])

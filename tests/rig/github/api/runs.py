@@ -1,0 +1,132 @@
+"""Workflow runs and their jobs. Nothing runs: each dispatch has a queued run, which the test moves on.
+
+`run_of(github, dispatch).finish("failure", failed_step="...")`; `.status = "in_progress"`; `.exists = False`.
+"""
+
+from dataclasses import dataclass
+
+from tests.rig.clock import epoch, iso
+from tests.rig.github import shapes
+from tests.rig.github.api.dispatches import FOLDER, workflow_number
+from tests.rig.github.records import Dispatch
+from tests.rig.github.routes import REPO, not_found, route
+
+RUNS = REPO + "/actions/runs"
+REFUSAL_STEP = "The gate refused an output"
+RUN_LINKS = ("jobs", "logs", "check_suite", "artifacts", "cancel", "rerun", "workflow")
+
+
+@dataclass
+class Run:
+    id: int
+    dispatch: Dispatch
+    created_at: float
+    status: str = "queued"
+    conclusion: str | None = None
+    failed_step: str | None = None
+    exists: bool = True  # False: no workflow listened.
+
+    @property
+    def title(self):
+        return f"onrecord {(self.dispatch.inputs or self.dispatch.client_payload or {}).get('key')}"
+
+    def finish(self, conclusion="success", *, failed_step=None):
+        self.conclusion, self.failed_step = conclusion, failed_step
+        self.status = "completed"
+
+
+def runs(github):
+    """Oldest first. A run is dated from when it is first looked at."""
+    with github.lock:
+        known = github.extra.setdefault("runs", [])
+        for dispatch in github.dispatches[len(known) :]:
+            known.append(Run(dispatch.run_id or github.next_id(), dispatch, github.clock.now()))
+        return list(known)
+
+
+def run_of(github, dispatch):
+    return next(run for run in runs(github) if run.dispatch is dispatch)
+
+
+@route("GET", RUNS, needs="actions:read")
+def list_runs(request):
+    since = epoch(request.query["created"].removeprefix(">=")) if "created" in request.query else 0
+    found = [run for run in reversed(_visible(request)) if run.created_at >= since]
+    reply = request.page(found, _show)
+    reply.body = {"total_count": len(found), "workflow_runs": reply.body}
+    return reply
+
+
+@route("GET", RUNS + "/{run_id}", needs="actions:read")
+def get_run(request, run_id):
+    return _show(request.github, _find(request, run_id))
+
+
+@route("GET", RUNS + "/{run_id}/jobs", needs="actions:read")
+def list_jobs(request, run_id):
+    run = _find(request, run_id)
+    jobs = [_job(request.github, run)] if run.conclusion != "startup_failure" else []
+    return {"total_count": len(jobs), "jobs": jobs}
+
+
+def _visible(request):
+    return [run for run in runs(request.github) if run.exists and run.dispatch.repo == request.repo.full_name]
+
+
+def _find(request, run_id):
+    for run in _visible(request):
+        if str(run.id) == run_id:
+            return run
+    raise not_found()
+
+
+def _shared(github, run):
+    repo = github.find_repo(run.dispatch.repo)
+    return {
+        "id": run.id,
+        "node_id": f"WFR_{run.id}",
+        "head_branch": repo.default_branch,
+        "head_sha": "0" * 40,
+        "status": run.status,
+        "conclusion": run.conclusion,
+        "url": f"{shapes.repo_url(github, repo)}/actions/runs/{run.id}",
+        "html_url": f"{github.server_url}/{repo.full_name}/actions/runs/{run.id}",
+        "created_at": iso(run.created_at),
+    }
+
+
+def _show(github, run):
+    shared, path = _shared(github, run), f"{FOLDER}{run.dispatch.workflow or 'listener.yml'}"
+    repo = shapes.repo(github, github.find_repo(run.dispatch.repo))
+    return shared | {
+        "display_title": run.title,
+        "event": run.dispatch.event_name,
+        "path": path,
+        "workflow_id": workflow_number(path),
+        "run_number": 1,
+        "updated_at": shared["created_at"],
+        "pull_requests": [],
+        "head_commit": None,
+        **dict.fromkeys(["repository", "head_repository"], repo),
+        **{f"{name}_url": f"{shared['url']}/{name}" for name in RUN_LINKS},
+    }
+
+
+def _job(github, run):
+    shared = _shared(github, run)
+    endings = {"Set up job": "success", REFUSAL_STEP: "skipped"}
+    endings |= {run.failed_step: "failure"} if run.failed_step else {}
+    steps = [
+        {"name": name, "status": "completed", "conclusion": conclusion, "number": number}
+        for number, (name, conclusion) in enumerate(endings.items(), 1)
+    ]
+    return shared | {
+        "name": "job",
+        "workflow_name": run.title,
+        "run_id": run.id,
+        **dict.fromkeys(["run_url", "check_run_url"], shared["url"]),
+        "started_at": shared["created_at"],
+        "steps": steps,
+        "labels": [],
+        **dict.fromkeys(["completed_at", "runner_id", "runner_name", "runner_group_id", "runner_group_name"]),
+    }
