@@ -1,5 +1,7 @@
 """The bridge's HTTP face. A request's body is never logged."""
 
+from collections.abc import Callable
+
 from flask import Flask, Response, jsonify, request
 from pydantic import ValidationError
 
@@ -11,7 +13,6 @@ from bridge.signatures import Signatures
 from onrecord.errors import describe_problems
 from onrecord.logs import log
 from onrecord.settings import Settings
-from onrecord.skips import Skip
 
 BODY_LIMIT = 1024 * 1024
 _UNSIGNED = (
@@ -19,7 +20,7 @@ _UNSIGNED = (
 )
 
 
-def create_app(settings: Settings, inbox: Inbox) -> Flask:
+def create_app(settings: Settings, inbox: Inbox, is_listening: Callable[[], bool] = lambda: True) -> Flask:
     app = Flask(__name__, static_folder=None)
     # A chunked body is cut at this length without an error, so the extra byte is what shows the excess.
     app.config["MAX_CONTENT_LENGTH"] = BODY_LIMIT + 1
@@ -45,12 +46,14 @@ def create_app(settings: Settings, inbox: Inbox) -> Flask:
 
     @app.get("/readyz")
     def readyz() -> tuple[Response, int]:
-        readiness = health.readiness(settings, inbox)
+        readiness = health.readiness(settings, inbox, is_listening())
         return jsonify(readiness), 503 if readiness.status == "unhealthy" else 200
 
     @app.get("/metrics")
     def metrics() -> Response:
-        return Response(exposition(health.readiness(settings, inbox)), content_type=CONTENT_TYPE)
+        return Response(
+            exposition(health.readiness(settings, inbox, is_listening())), content_type=CONTENT_TYPE
+        )
 
     return app
 
@@ -60,13 +63,11 @@ def _receive(body: bytes, settings: Settings, inbox: Inbox) -> Response:
         envelope = Envelope.model_validate_json(body)
         if envelope.type == "url_verification":
             return jsonify(challenge=envelope.challenge)
-        verdict = intake.accept(envelope, settings, inbox)
+        intake.accept(envelope, settings, inbox)
     except ValidationError as error:
         return _refuse(400, "malformed", f"This is not an event of Slack's: {describe_problems(error)}.")
-    except StoreError as error:
-        log.error("the inbox cannot store an event", extra={"detail": str(error)})
+    except StoreError:
         return _refuse(503, "not-stored", "The event could not be stored. Send it again.")
-    EVENTS.labels(verdict.code if isinstance(verdict, Skip) else "stored").inc()
     return Response()
 
 

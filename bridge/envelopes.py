@@ -38,5 +38,9 @@ class Envelope(BaseModel):
         places = self.authorizations or (self,)
         return {name for place in places for name in (place.team_id, place.enterprise_id)}
 
+    @property
+    def id_field(self) -> dict[str, str]:
+        return {"event_id": self.event_id} if self.event_id else {}
+
     def is_addressed_to(self, user_id: str) -> bool:
         return any(each.is_bot and each.user_id == user_id for each in self.authorizations)

@@ -24,7 +24,7 @@ class Readiness:
     triggers: dict[str, int] = field(default_factory=dict)
 
 
-def readiness(settings: Settings, inbox: Inbox) -> Readiness:
+def readiness(settings: Settings, inbox: Inbox, is_listening: bool) -> Readiness:
     try:
         inbox.database.check_writable()
         tallies = inbox.tallies()
@@ -35,6 +35,7 @@ def readiness(settings: Settings, inbox: Inbox) -> Readiness:
     age = max((round(time.time() - each.oldest) for each in queued if each.oldest), default=0)
     troubles = {
         "credentials-missing": missing_credentials(settings),
+        "socket-disconnected": not is_listening,
         "retrying": any(each.setbacks for each in queued),
         "queue-late": age > _LATE_SECONDS,
         "triggers-failed": tallies[State.FAILED].triggers,

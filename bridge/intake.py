@@ -1,8 +1,9 @@
 """From a verified envelope to a stored trigger. Every way in ends here, and nothing here uses the network."""
 
 from bridge.envelopes import Envelope
-from bridge.inbox import Inbox
+from bridge.inbox import Inbox, StoreError
 from bridge.kinds import KIND_OF_EVENT
+from bridge.metrics import EVENTS
 from bridge.trigger import Trigger
 from onrecord.logs import log
 from onrecord.settings import Settings
@@ -22,10 +23,15 @@ def accept(envelope: Envelope, settings: Settings, inbox: Inbox) -> Trigger | Sk
     """
     verdict = decide(envelope, settings)
     if isinstance(verdict, Trigger):
-        inbox.add(verdict)
+        try:
+            inbox.add(verdict)
+        except StoreError as error:
+            log.error("the inbox cannot store an event", extra={"key": verdict.key, "detail": str(error)})
+            raise
     else:
         say = log.warning if verdict.code in (_OTHER_WORKSPACE.code, _RATE_LIMITED.code) else log.debug
         say("ignored", extra={"code": verdict.code, "detail": verdict.detail})
+    EVENTS.labels(verdict.code if isinstance(verdict, Skip) else "stored").inc()
     return verdict
 
 

@@ -76,13 +76,19 @@ def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any
     threading.Thread(target=_die_with_supervisor, daemon=True).start()
     # Imported here, so that the supervisor does not hold them in memory too.
     from bridge.app import create_app
+    from bridge.catch_up import CatchUp
     from bridge.inbox import Inbox
+    from bridge.socket_mode import SocketMode
     from bridge.worker import Worker
 
     configure_logging(settings.log_level)
     try:
         inbox = Inbox.open(settings)
         background: list[Background] = [Worker.live(settings, inbox)]
+        if settings.sweep_hours:
+            background.append(CatchUp(settings, inbox))
+        if token := settings.slack_app_token:
+            background.append(socket_mode := SocketMode(token.get_secret_value(), settings, inbox))
         for work in background:
             work.start()
     except OnrecordError as error:
@@ -92,7 +98,7 @@ def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any
     for name in missing_credentials(settings):
         log.warning(f"{name} is not set. Triggers are stored, and wait until it is.")
     log.info("listening", extra={"url": url, "delivery": settings.delivery})
-    return create_app(settings, inbox)
+    return create_app(settings, inbox, lambda: token is None or socket_mode.is_connected())
 
 
 def _drain_at_exit(background: Sequence[Background]) -> None:

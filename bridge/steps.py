@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 from bridge.deliveries.base import Delivery
 from bridge.inbox import Inbox
+from bridge.kinds import KINDS
 from bridge.outcomes import after_run, delivered, moved
 from bridge.trigger import State, Trigger
 from bridge.voice import Voice
 from onrecord.access import channel_denial, person_denial
 from onrecord.errors import ServiceError
 from onrecord.settings import Settings
+from onrecord.skips import Skip
 from onrecord.slack.source import SlackSource
 
 _HOUR = 3600
@@ -48,17 +50,16 @@ class Steps:
         return self.inbox.turns.wait(_pace(repository), most=self.settings.dispatch_per_hour)
 
     def _admit(self, trigger: Trigger) -> Trigger:
-        slack = self.slack()
+        slack, kind = self.slack(), KINDS[trigger.kind]
         if denial := channel_denial(trigger.channel_id, self.settings):  # Settings may have changed since.
             return moved(trigger, State.SKIPPED, denial.code, denial.detail)
-        if denial := person_denial(trigger.user_id, self.settings, slack):
+        if kind.is_a_request and (denial := person_denial(trigger.user_id, self.settings, slack)):
             self.voice.tell_person(trigger, denial.code)
             return moved(trigger, State.SKIPPED, denial.code, denial.detail)
-        message = slack.message(trigger.channel_id, trigger.message_ts)
-        if message is None:
-            return moved(trigger, State.SKIPPED, "message-gone", "The message was deleted.")
-        repository = self.settings.repository_for(trigger.channel_id)
-        admitted = replace(trigger, thread_ts=message.root_ts, repository=repository)
+        located = kind.locate(trigger, self.settings, slack)
+        if isinstance(located, Skip):
+            return moved(trigger, State.SKIPPED, located.code, located.detail)
+        admitted = replace(located, repository=self.settings.repository_for(trigger.channel_id))
         self.voice.show_receipt(admitted)
         return moved(admitted, State.WAITING)
 
@@ -68,20 +69,19 @@ class Steps:
         return [*map(_overtaken, overtaken), *(self._deliver_at_pace(needed) if needed else ())]
 
     def _deliver_at_pace(self, triggers: Sequence[Trigger]) -> list[Trigger]:
-        pace = _pace(triggers[0].repository)
-        turn = self.inbox.turns.take(pace, most=self.settings.dispatch_per_hour, seconds=_HOUR)
-        if turn is None:
-            return list(triggers)
+        """Each trigger is a run, and takes a turn. Those that get none stay as they are."""
+        pace, most = _pace(triggers[0].repository), self.settings.dispatch_per_hour
+        turns = [turn for _ in triggers if (turn := self.inbox.turns.take(pace, most=most, seconds=_HOUR))]
+        going, staying = triggers[: len(turns)], triggers[len(turns) :]
         started = time.time()
         try:
-            runs = self.delivery.deliver(triggers)
+            runs = self.delivery.deliver(going) if going else ()
         except Exception:
-            self.inbox.turns.give_back(turn)  # Or an outage would use up the hour.
+            for turn in turns:
+                self.inbox.turns.give_back(turn)  # Or an outage would use up the hour.
             raise
-        return [
-            after_run(delivered(trigger, started), run, self.settings)
-            for trigger, run in zip(triggers, runs, strict=True)
-        ]
+        gone = zip(going, runs, strict=True)
+        return [*(after_run(delivered(each, started), run, self.settings) for each, run in gone), *staying]
 
     def _follow(self, trigger: Trigger) -> Trigger:
         run = self.delivery.follow(trigger)

@@ -36,8 +36,11 @@ class Voice:
             self._queue(trigger, "receipt", receipt)
 
     def tell_person(self, trigger: Trigger, code: str) -> None:
-        turn = f"denial:{trigger.user_id}"
-        if code not in _UNTOLD and self._inbox.turns.take(turn, most=1, seconds=_DENIAL_EVERY_SECONDS):
+        turn, would_read = (
+            f"denial:{trigger.user_id}",
+            KINDS[trigger.kind].is_a_request and code not in _UNTOLD,
+        )
+        if would_read and self._inbox.turns.take(turn, most=1, seconds=_DENIAL_EVERY_SECONDS):
             wording = DenialNotice(code=code)
             notice = SlackPostEphemeral(
                 channel_id=trigger.channel_id, user_id=trigger.user_id, wording=wording

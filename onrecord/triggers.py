@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
 
 from onrecord.meanings import Meaning
 from onrecord.messages import SLACK_ID, TIMESTAMP
@@ -15,6 +15,7 @@ Timestamp = Annotated[str, StringConstraints(pattern=rf"^{TIMESTAMP}$")]
 # Keys stand in HTML comments, run names and logs, so they hold nothing that needs escaping.
 KEY = r"[A-Za-z0-9][A-Za-z0-9_.:/-]{0,299}"
 
+EVENT_FILES = "slack-events/inbox"
 _REACTION_KEY = re.compile(rf"slack-reaction-({'|'.join(Meaning)}):({SLACK_ID}):({TIMESTAMP}):([a-z_]+)")
 
 
@@ -41,6 +42,11 @@ def output_key(trigger_key: str, output_type: str, ordinal: int = 1) -> str:
     return f"{trigger_key}:{output_type}:{ordinal}"
 
 
+def reply_key(channel_id: str, ts: str) -> str:
+    """Of a run that a thread's reply starts."""
+    return f"slack-postback:{channel_id}:{ts}"
+
+
 def digest(*parts: str) -> str:
     """A short stand-in, fit for a key, for something long or free-form."""
     return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
@@ -64,6 +70,14 @@ class ThreadInputs(BaseModel):
     @property
     def thread(self) -> SlackThread:
         return SlackThread(channel_id=self.channel_id, ts=self.thread_ts)
+
+
+class PostbackInputs(BaseModel):
+    """The issue's number names the concurrency group."""
+
+    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")] = "slack-postback"
+    # Written in one way only, or one issue would have two groups.
+    issue: Annotated[str, BeforeValidator(str), StringConstraints(pattern=r"^[1-9][0-9]{0,8}$")]
 
 
 class DispatchInputs(ThreadInputs):

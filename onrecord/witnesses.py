@@ -13,6 +13,9 @@ from onrecord.triggers import KEY, SlackThread, output_key
 METADATA_TYPE = "onrecord_output"
 
 _MARKER = re.compile(rf"<!-- onrecord:v1 key=({KEY})(?: thread=({SLACK_ID}):({TIMESTAMP}))? -->")
+_PERMALINK = re.compile(
+    rf"https://[\w.-]+/archives/({SLACK_ID})/p([0-9]{{1,11}})([0-9]{{6}})(?:\?[\w.=&-]*\w)?", re.ASCII
+)
 _HEADING = re.compile(r"^#{2,3} +(.*?)\s*$", re.MULTILINE)
 _LEGACY_KEY = re.compile(
     rf"^[-*] +\**Slack intake key\W*`?(slack-reaction-intake:{SLACK_ID}:{TIMESTAMP}:inbox_tray)", re.MULTILINE
@@ -50,6 +53,11 @@ def legacy_marker_in(body: str) -> Marker | None:
     section = body[headings[sources[-1]].end() : following[0].start() if following else None]
     found = _LEGACY_KEY.search(section)
     return Marker(key=output_key(found[1], "create_issue")) if found else None
+
+
+def permalinks_in(body: str) -> dict[tuple[str, str], str]:
+    """By channel and ts. A message that our own text links to is on the record."""
+    return {(found[1], f"{found[2]}.{found[3]}"): found[0] for found in _PERMALINK.finditer(body)}
 
 
 def metadata_for(key: str, github_url: str | None) -> dict[str, Any]:

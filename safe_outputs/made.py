@@ -20,4 +20,4 @@ class Made:
 
     @property
     def label(self) -> str:
-        return f"#{self.number or 'NEW'}"
+        return "link" if self.number is None and self.url else f"#{self.number or 'NEW'}"

@@ -25,8 +25,8 @@ def run_link(settings: Settings) -> Link | None:
     return Link("this run", f"{home}/actions/runs/{settings.github_run_id}")
 
 
-def in_thread(key: str, thread: SlackThread, wording: SlackTemplate) -> Batch:
-    return Batch(key, [SlackPostMessage.in_thread(thread, wording)], by_rules=True, thread=thread)
+def in_thread(key: str, thread: SlackThread, wording: SlackTemplate, source: str | None = None) -> Batch:
+    return Batch(key, [SlackPostMessage.in_thread(thread, wording, source)], by_rules=True, thread=thread)
 
 
 def refusal_notice(key: str, thread: SlackThread, codes: Iterable[str], run: Link | None) -> Batch:

@@ -41,7 +41,7 @@ class Policy:
         settings = self.settings
         if not settings.slack_postback_enabled:
             raise NotNeeded("postback-off", "SLACK_POSTBACK_ENABLED is off, so nothing is written to Slack.")
-        if channel_id in (settings.slack_write_channel_ids or settings.slack_allowed_channel_ids):
+        if settings.posts_in(channel_id):
             return channel_id
         if self.batch.by_rules and channel_id in settings.slack_allowed_channel_ids:
             raise NotNeeded("channel-read-only", f"{channel_id} is not in SLACK_WRITE_CHANNEL_IDS.")
@@ -55,7 +55,7 @@ class Policy:
         # Strict mode makes drafts of fixed wording too, and a draft comes back as free text.
         if self.batch.reviewed and settings.safe_mode_in(channel_id) == "strict":
             return
-        if channel_id in settings.no_free_text_channel_ids or not settings.channel(channel_id).free_text:
+        if not settings.takes_free_text(channel_id):
             raise Refusal("free-text-not-allowed", f"{channel_id} takes only templates with no free text.")
 
     def labels(self, names: Iterable[str]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from tests.rig import Clock, FakeGitHub, FakeSlack, Faults, product_env
 from tests.rig.act.harness import Act
 from tests.rig.command import Command
+from tests.rig.team import Team
 from tests.rig.tools import GRAPHQL_SCHEMA, need_file
 
 # Read now: the clean environment hides it from the tests.
@@ -107,6 +108,11 @@ def onrecord(env, tmp_path):
     command = Command(env, _beside(tmp_path, "command"))
     yield command
     command.close()
+
+
+@pytest.fixture
+def team(slack, github, env, onrecord):
+    return Team(slack, github, env, onrecord)
 
 
 @pytest.fixture

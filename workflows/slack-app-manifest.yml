@@ -24,6 +24,8 @@ settings:
     request_url: https://bridge.example.com/slack/events
     bot_events:
       - reaction_added
+      # - message.channels # for ONRECORD_SYNC_THREADS
+      # - message.groups # the same, in private channels
   org_deploy_enabled: false
   socket_mode_enabled: false
   token_rotation_enabled: false

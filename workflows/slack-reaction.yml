@@ -25,7 +25,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
-      contents: read # the settings, the templates and onrecord itself
+      contents: read # the settings, the templates and onrecord itself. ONRECORD_COPY_IMAGES needs write
       issues: write # the record
     # One thread, one run at a time. A run does all that is outstanding in its thread.
     concurrency:

@@ -8,9 +8,10 @@ from pathlib import Path
 from onrecord.errors import InputError
 from onrecord.services import Services
 from safe_outputs.batch import Batch
+from safe_outputs.branches import StoredFile
 from safe_outputs.outputs.propose_fixture import BRANCH, FIXTURE_PATH, ProposeFixture
 from safe_outputs.publisher import Publisher
-from safe_outputs.pulls import Proposal, StoredFile
+from safe_outputs.pulls import Proposal
 from safe_outputs.report import Report
 
 

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from onrecord.markup.from_slack.message import linked_urls, mentioned_ids, to_plain
 from onrecord.markup.from_slack.names import Names
-from onrecord.messages import Message, time_of
+from onrecord.messages import Message
 from onrecord.settings import Settings
+from onrecord.slack.activity import active_threads
 from onrecord.slack.source import SlackSource
-
-# Slack lists a channel by when its roots were sent, so news under an older one must be looked for.
-OLDER_ROOTS = timedelta(days=30)
 
 _ISSUE_NUMBER = re.compile(r"(?<![\w&/])#[1-9][0-9]{0,6}\b|\b(?:issue|ticket) [0-9]{1,7}\b", re.IGNORECASE)
 
@@ -26,15 +24,13 @@ class Selection:
 
     def threads(self, channel_id: str, captured: Collection[str]) -> Iterator[Sequence[Message]]:
         """`captured` holds the roots that the fixture has already, which are brought up to date."""
-        seen: set[str] = set()
-        for shown in self.slack.history(channel_id, self.since - OLDER_ROOTS):
-            root_ts, is_known = shown.root_ts, shown.root_ts in captured
-            if root_ts in seen or not (is_known or self._may_be_news(shown)):
-                continue
-            seen.add(root_ts)
-            is_alone = root_ts == shown.ts and not shown.reply_count
-            thread = [shown] if is_alone else self.slack.thread(channel_id, root_ts)
-            if is_known or self.everything or any(map(self.reasons, thread)):
+
+        # Slack does not say when a reaction was added.
+        def is_wanted(shown: Message) -> bool:
+            return shown.root_ts in captured or self.has_our_reaction(shown)
+
+        for thread in active_threads(self.slack, channel_id, self.since, also=is_wanted):
+            if self.everything or any(each.root_ts in captured or self.reasons(each) for each in thread):
                 yield thread
 
     def reasons(self, message: Message) -> list[str]:
@@ -51,7 +47,3 @@ class Selection:
     def has_our_reaction(self, message: Message) -> bool:
         on = self.settings.reactions_in(message.channel_id)
         return any(self.settings.meaning_of(reaction.name) in on for reaction in message.reactions)
-
-    def _may_be_news(self, shown: Message) -> bool:
-        # Slack does not say when a reaction was added.
-        return time_of(shown.latest_reply or shown.ts) >= self.since or self.has_our_reaction(shown)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from actions.gather.images import Image, images_in
 from actions.gather.said import as_said, conversation
 from actions.gather.thread_record import Record
 from actions.propose.similar import search_words
@@ -44,9 +45,10 @@ class ThreadContext:
     answered: dict[ReactionKey, Issue | None] = field(default_factory=dict)
     # The rest, in the order to handle them.
     requests: Sequence[Request] = ()
-    # Both are empty where nothing may be copied.
+    # These are empty where nothing may be copied.
     said: Sequence[Said] = ()
     channel_name: str | None = None
+    images: Sequence[Image] = ()
     filed: dict[str, Issue] = field(default_factory=dict)
     comments: dict[str, tuple[Issue, str]] = field(default_factory=dict)
     named: dict[str, list[Issue]] = field(default_factory=dict)
@@ -107,7 +109,8 @@ def _with_slack_side(
     if not may_copy:
         return replace(context, requests=requests)
     said = as_said(conversation(messages, slack), slack, settings, repository_is_private=is_private)
-    return replace(context, requests=requests, said=said, channel_name=channel.name)
+    images = list(images_in(messages, settings)) if is_private and settings.copies_images(channel.id) else []
+    return replace(context, requests=requests, said=said, channel_name=channel.name, images=images)
 
 
 def _with_github_side(

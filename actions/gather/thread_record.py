@@ -1,19 +1,33 @@
-"""What GitHub already holds about one Slack thread."""
+"""What GitHub already holds about a Slack thread or message."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from onrecord.github.naming import issues_named
-from onrecord.github.records import Issue
+from onrecord.github.naming import Naming
+from onrecord.github.records import Comment, Issue
 from onrecord.github.source import GitHubSource, issue_number_in, trusted_marker
-from onrecord.markup.from_slack import Names, linked_urls, to_plain
 from onrecord.messages import Message, time_of
 from onrecord.settings import Settings
 from onrecord.triggers import ReactionKey, SlackThread
-from onrecord.witnesses import OwnMessage
+from onrecord.witnesses import Marker, OwnMessage, permalinks_in
 
 # Each costs a call. Past two the answer is "several" anyway.
 _MOST_NAMED = 8
+
+
+def written_by_us(issue: Issue, github: GitHubSource) -> list[tuple[Issue | Comment, Marker]]:
+    """Of the issue itself and its comments."""
+    return [(each, marker) for each in _texts(issue, github) if (marker := trusted_marker(each, github))]
+
+
+def cited_on(issue: Issue, github: GitHubSource) -> set[tuple[str, str]]:
+    """The channel and ts of each message that we have linked to there. An older system left no marker."""
+    ours = (each for each in _texts(issue, github) if github.is_ours(each.user))
+    return {address for each in ours for address in permalinks_in(each.body)}
+
+
+def _texts(issue: Issue, github: GitHubSource) -> list[Issue | Comment]:
+    return [issue, *github.comments(issue.number)]
 
 
 @dataclass(frozen=True)
@@ -52,9 +66,10 @@ class Record:
     def named_in(self, messages: Sequence[Message]) -> dict[str, list[Issue]]:
         """The issues that each message names, by its ts. Earlier messages are looked up first."""
         named: dict[str, list[Issue]] = {}
+        naming = Naming(self.github.repository().full_name, self.settings.github_server_url)
         looked_up: dict[int, Issue | None] = {}
         for message in messages:
-            for number in self._numbers_in(message):
+            for number in naming.issues_in(message):
                 if number not in looked_up and len(looked_up) < _MOST_NAMED:
                     looked_up[number] = self.github.issue(number)
                 if (issue := looked_up.get(number)) and issue.pull_request is None:
@@ -69,12 +84,3 @@ class Record:
             for comment in self.github.comments(issue.number)
             if (marker := trusted_marker(comment, self.github))
         }
-
-    def _numbers_in(self, message: Message) -> list[int]:
-        found = issues_named(
-            to_plain(message, Names(), may_quote=lambda _: False),
-            linked_urls(message),
-            repository=self.github.repository().full_name,
-            server_url=self.settings.github_server_url,
-        )
-        return list(found)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from actions.event import Event
 from actions.gather.reactions import gather_thread
 from actions.propose.reactions import propose_reactions
+from actions.publish.images import with_images_copied
 from actions.publish.session import LiveSession, Session
 from onrecord.access import channel_denial, reaction_denial
 from onrecord.asks import keys_on
@@ -48,7 +49,7 @@ def _run_thread(key: ReactionKey, thread_ts: str, session: LiveSession) -> None:
     if messages:
         github = session.services.github(settings.repository_for(key.channel_id))
         context = gather_thread(messages, settings, slack, github, github.search_open_titles)
-        session.carry_out(propose_reactions(context, settings))
+        session.carry_out(propose_reactions(with_images_copied(context, session), settings))
 
 
 def dry_run(saved: "Saved", session: Session) -> None:
@@ -62,7 +63,7 @@ def dry_run(saved: "Saved", session: Session) -> None:
             session.carry_out(denial.about(key) for key in keys)
         else:
             context = gather_thread(messages, settings, saved.slack, saved.github)
-            session.carry_out(propose_reactions(context, settings))
+            session.carry_out(propose_reactions(with_images_copied(context, session), settings))
 
 
 def _threads_with_reactions(saved: "Saved", settings: Settings) -> Iterator[Sequence[Message]]:

@@ -1,7 +1,5 @@
 """What the deliveries to GitHub Actions share: finding a trigger's run, and reading how it ended."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
@@ -9,9 +7,9 @@ from typing import Any
 from bridge.deliveries.base import Delivery, Run, Status
 from bridge.expiring import Expiring
 from bridge.trigger import Trigger
-from onrecord.errors import RateLimited, ServiceError, Unavailable
 from onrecord.github.failures import tolerating
-from onrecord.github.reader import GitHubReader
+from onrecord.github.reader import GitHubReader, api_time
+from onrecord.github.workflows import run_name
 from onrecord.patience import Patience
 from onrecord.services import Services
 from onrecord.settings import Settings
@@ -36,20 +34,6 @@ class OnActions(Delivery):
         return Run(_status(github, run), run["id"]) if run else Run("unstarted", trigger.run_id)
 
 
-@contextmanager
-def remedies(by_status: Mapping[int | None, str]) -> Iterator[None]:
-    """Replace the general advice for these statuses with what applies to this call."""
-    try:
-        yield
-    except (RateLimited, Unavailable):
-        raise
-    except ServiceError as error:
-        if error.status not in by_status:
-            raise
-        cause = str(error).partition(". ")[0].rstrip(".")
-        raise ServiceError(error.code, f"{cause}. {by_status[error.status]}", status=error.status) from None
-
-
 def _by_id(github: GitHubReader, run_id: int) -> Any:
     with tolerating(404):
         return github.client.read(f"{github.path}/actions/runs/{run_id}")
@@ -59,10 +43,10 @@ def _by_id(github: GitHubReader, run_id: int) -> Any:
 def _by_name(github: GitHubReader, trigger: Trigger) -> Any:
     since = datetime.fromtimestamp((trigger.delivered_at or 0) - _CLOCK_SKEW_SECONDS, UTC)
     newest_first = github.client.read_pages(
-        f"{github.path}/actions/runs", "workflow_runs", created=f">={since:%Y-%m-%dT%H:%M:%SZ}"
+        f"{github.path}/actions/runs", "workflow_runs", created=f">={api_time(since)}"
     )
     for run in islice(newest_first, _MOST_RUNS_SEARCHED):
-        if run["display_title"] == f"onrecord {trigger.key}":
+        if run["display_title"] == run_name(trigger.key):
             return None if run["id"] == trigger.earlier_run_id else run
     return None
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from bridge.deliveries.base import Run
-from bridge.deliveries.on_actions import OnActions, remedies
+from bridge.deliveries.on_actions import OnActions
 from bridge.kinds import KINDS
 from bridge.trigger import Trigger
+from onrecord.github.failures import remedies
+from onrecord.github.workflows import CANNOT_SEE_REPOSITORY
 
 
 class RepositoryDispatch(OnActions):
@@ -16,7 +18,7 @@ class RepositoryDispatch(OnActions):
         with remedies(
             {
                 403: f"Give the bridge's token the Contents permission (write) on {trigger.repository}.",
-                404: "Check the repository's name, and that the bridge's token can see it.",
+                404: CANNOT_SEE_REPOSITORY,
             }
         ):
             github.client.send("POST", f"{github.path}/dispatches", body)

@@ -54,3 +54,6 @@ turns = Table(
     Column("ends_at", Double, nullable=False),
     Index("onrecord_turns_name", "name", "ends_at"),
 )
+
+# One row: when the inbox was made. Catch-up looks no further back.
+installation = Table("onrecord_installation", metadata, Column("at", Double, nullable=False))

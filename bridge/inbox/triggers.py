@@ -7,13 +7,14 @@ itself, and a worker whose row was armed again in the meantime finds its mark go
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import URL, ColumnElement, Row, and_, func, select
+from sqlalchemy import URL, ColumnElement, Row, and_, func, or_, select
 
 from bridge.inbox.database import Database
 from bridge.inbox.group_commit import GroupCommit
-from bridge.inbox.tables import triggers
+from bridge.inbox.tables import installation, triggers
 from bridge.inbox.turns import Turns
 from bridge.trigger import UNFINISHED, State, Trigger
 from onrecord.locks import state_folder
@@ -114,6 +115,16 @@ class Inbox:
         )
         with self.database.reading() as connection:
             return connection.scalar(later.limit(1)) is not None
+
+    def knows(self, key: str) -> bool:
+        """Whether the work was taken up, or dropped on purpose. One person's denial settles nothing."""
+        settled = select(row.id).where(row.key == key, or_(row.state != State.SKIPPED, row.code == "dropped"))
+        with self.database.reading() as connection:
+            return connection.scalar(settled.limit(1)) is not None
+
+    def installed_at(self) -> datetime:
+        with self.database.reading() as connection:
+            return datetime.fromtimestamp(connection.execute(select(installation.c.at)).scalar_one(), UTC)
 
     def listing(self, states: Collection[State] = tuple(State), most: int | None = None) -> Iterator[Trigger]:
         """Newest first."""

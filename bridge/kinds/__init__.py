@@ -2,6 +2,7 @@
 
 from bridge.kinds.base import Kind
 from bridge.kinds.reaction import Reaction
+from bridge.kinds.reply import Reply
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Reaction(),)}
-KIND_OF_EVENT = {event: kind for kind in KINDS.values() for event in kind.slack_events}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Reaction(), Reply())}
+KIND_OF_EVENT = {kind.slack_event: kind for kind in KINDS.values()}

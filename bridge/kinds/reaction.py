@@ -1,16 +1,18 @@
 """Someone adds one of the configured emoji to a message."""
 
+from dataclasses import replace
 from typing import Self
 
 from pydantic import BaseModel, model_validator
 
 from bridge.envelopes import Envelope
-from bridge.kinds.base import Kind
+from bridge.kinds.base import MESSAGE_GONE, Kind
 from bridge.trigger import Trigger, micros
 from onrecord.access import reaction_denial
 from onrecord.messages import emoji_name
 from onrecord.settings import Settings
 from onrecord.skips import Skip
+from onrecord.slack.source import SlackSource
 from onrecord.triggers import DispatchInputs, ReactionKey, SlackId, Timestamp
 from safe_outputs.outputs.base import Output
 from safe_outputs.outputs.slack_add_reaction import SlackAddReaction
@@ -37,7 +39,7 @@ class _ReactionAdded(BaseModel):
 
 class Reaction(Kind):
     name = "reaction"
-    slack_events = ("reaction_added",)
+    slack_event = "reaction_added"
     dispatch_type = "slack_reaction_added"
 
     def read(self, envelope: Envelope, settings: Settings) -> Trigger | Skip:
@@ -51,17 +53,12 @@ class Reaction(Kind):
         if denial := reaction_denial(key, settings):
             return denial
         event_ts = event.event_ts or (f"{envelope.event_time}.000000" if envelope.event_time else item.ts)
-        payload = {"reaction": emoji_name(event.reaction), "event_ts": event_ts}
-        return Trigger(
-            key=str(key),
-            user_id=event.user,
-            kind=self.name,
-            channel_id=item.channel,
-            message_ts=item.ts,
-            event_micros=micros(event_ts),
-            payload=payload | ({"event_id": envelope.event_id} if envelope.event_id else {}),
-            repository=settings.repository_for(item.channel),
-        )
+        trigger = reaction_trigger(key, event.user, emoji_name(event.reaction), event_ts, settings)
+        return replace(trigger, payload={**trigger.payload, **envelope.id_field})
+
+    def locate(self, trigger: Trigger, settings: Settings, slack: SlackSource) -> Trigger | Skip:
+        message = slack.message(trigger.channel_id, trigger.message_ts)
+        return replace(trigger, thread_ts=message.root_ts) if message else MESSAGE_GONE
 
     def workflow(self, settings: Settings) -> str:
         return settings.reaction_workflow
@@ -74,3 +71,18 @@ class Reaction(Kind):
         if (emoji := settings.receipt_emoji) == "none":
             return None
         return SlackAddReaction(channel_id=trigger.channel_id, message_ts=trigger.message_ts, emoji=emoji)
+
+
+def reaction_trigger(
+    key: ReactionKey, user_id: str, emoji: str, event_ts: str, settings: Settings
+) -> Trigger:
+    return Trigger(
+        key=str(key),
+        user_id=user_id,
+        kind=Reaction.name,
+        channel_id=key.channel_id,
+        message_ts=key.ts,
+        event_micros=micros(event_ts),
+        payload={"reaction": emoji},
+        repository=settings.repository_for(key.channel_id),
+    )

@@ -4,35 +4,22 @@ from collections.abc import Iterator
 from typing import Any
 
 import requests
-from github import Github, GithubException
 
-from onrecord import __version__
-from onrecord.github.credentials import credentials_for
-from onrecord.github.failures import explain, tolerating, unavailable
+from onrecord.github.credentials import Installation, credentials_for
+from onrecord.github.failures import tolerating
+from onrecord.github.rest import exchange, requester_for
 from onrecord.patience import Patience
 from onrecord.settings import Settings
-
-_API_VERSION = "2022-11-28"
 
 
 class GitHubClient:
     """For one thread: PyGithub's connection holds the request in flight."""
 
-    def __init__(self, settings: Settings, patience: Patience, repository: str | None = None) -> None:
+    def __init__(self, settings: Settings, patience: Patience, repository: str) -> None:
         self._settings = settings
         self._patience = patience
         self._auth = credentials_for(settings, repository)
-        self._requester = Github(
-            auth=self._auth,
-            base_url=settings.github_api_url,
-            timeout=max(1, round(settings.timeout_seconds)),
-            user_agent=f"onrecord/{__version__}",
-            api_version=_API_VERSION,
-            # The default sends a POST up to ten more times after a 502, and so files as many issues.
-            retry=None,
-            seconds_between_requests=None,
-            seconds_between_writes=None,
-        ).requester
+        self._requester = requester_for(self._auth, settings.github_api_url, settings.timeout_seconds)
 
     @property
     def token(self) -> str:
@@ -40,6 +27,8 @@ class GitHubClient:
 
     def login(self) -> str | None:
         """Whose token this is, where GitHub will tell."""
+        if isinstance(app := self._auth, Installation):
+            return self._patience.repeatable(lambda: app.login)
         if self.token.startswith("ghs_"):  # An installation's token, as in Actions. Asking would be refused.
             return None
         with tolerating(403, 404):
@@ -61,8 +50,8 @@ class GitHubClient:
             headers, page = self._get(following, {})
 
     def send(self, verb: str, path: str, body: Any = None) -> Any:
-        """A write, sent once. Only `safe_outputs` and the bridge's deliveries call this."""
-        return self._patience.once(lambda: self._call(verb, path, {}, body))[1]
+        """A write, sent once. Only `safe_outputs` and whatever delivers a trigger call this."""
+        return self._patience.once(lambda: exchange(self._requester, verb, path, body=body))[1]
 
     def query(self, document: str, **variables: Any) -> dict[str, Any]:
         return self._patience.repeatable(lambda: self._graphql(document, variables))
@@ -72,18 +61,7 @@ class GitHubClient:
         return self._patience.once(lambda: self._graphql(document, variables))
 
     def _get(self, path: str, parameters: dict[str, Any]) -> tuple[dict[str, Any], Any]:
-        return self._patience.repeatable(lambda: self._call("GET", path, parameters, None))
-
-    def _call(
-        self, verb: str, path: str, parameters: dict[str, Any], body: Any
-    ) -> tuple[dict[str, Any], Any]:
-        given = {name: value for name, value in parameters.items() if value is not None}
-        try:
-            return self._requester.requestJsonAndCheck(verb, path, given or None, input=body)
-        except GithubException as error:
-            raise explain(f"{verb} {path}", error.status, error.headers or {}, error.data) from None
-        except (requests.RequestException, ValueError) as error:
-            raise unavailable(f"{verb} {path}", type(error).__name__) from None
+        return self._patience.repeatable(lambda: exchange(self._requester, "GET", path, parameters))
 
     def _graphql(self, document: str, variables: dict[str, Any]) -> dict[str, Any]:
         # Importing gql takes a third of a second, and most jobs never need it.

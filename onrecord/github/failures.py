@@ -49,3 +49,17 @@ def tolerating(*statuses: int) -> Iterator[None]:
     except ServiceError as error:
         if error.status not in statuses:
             raise
+
+
+@contextmanager
+def remedies(by_status: Mapping[int | None, str]) -> Iterator[None]:
+    """Replace the general advice for these statuses with what applies to this call."""
+    try:
+        yield
+    except (RateLimited, Unavailable):
+        raise
+    except ServiceError as error:
+        if error.status not in by_status:
+            raise
+        cause = str(error).partition(". ")[0].rstrip(".")
+        raise ServiceError(error.code, f"{cause}. {by_status[error.status]}", status=error.status) from None

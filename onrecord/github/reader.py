@@ -1,7 +1,7 @@
 """Reading a live repository."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property, reduce
 from itertools import takewhile
 from operator import getitem
@@ -16,6 +16,12 @@ from onrecord.settings import Settings
 
 # Slack's clock and GitHub's need not agree.
 CLOCK_SKEW = timedelta(minutes=5)
+_DUPLICATE_OF = """query ($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { issue(number: $number) { duplicateOf { number url } } } }"""
+
+
+def api_time(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 class GitHubReader:
@@ -31,6 +37,7 @@ class GitHubReader:
         self._trusted_authors = settings.trusted_authors
         self._issues: dict[int, Issue | None] = {}
         self._comments: dict[int, list[Comment]] = {}
+        self._writers: dict[str, bool] = {}
         self._listed_since: datetime | None = None
 
     def forget(self) -> None:
@@ -68,8 +75,14 @@ class GitHubReader:
         known = (issue for issue in self._issues.values() if issue and issue.pull_request is None)
         return sorted((issue for issue in known if self.is_ours(issue.user)), key=lambda issue: -issue.number)
 
+    def own_issues_updated(self, since: datetime) -> Iterator[Issue]:
+        for login in self._identities:
+            yield from self.list_issues(creator=login, state="all", since=api_time(since))
+
     def open_issues(self) -> Iterator[Issue]:
-        return self.list_issues(state="open")
+        for issue in self.list_issues(state="open"):
+            self._issues.setdefault(issue.number, issue)
+            yield issue
 
     def search_open_titles(self, words: Sequence[str]) -> list[Issue]:
         """Search lags, so this can suggest an issue but never prove that there is none."""
@@ -91,15 +104,34 @@ class GitHubReader:
             self._comments[number] = [Comment.model_validate(raw) for raw in listing]
         return self._comments[number]
 
+    def comments_since(self, moment: datetime) -> Iterator[Comment]:
+        """On any issue."""
+        listing = self.client.read_pages(f"{self.path}/issues/comments", since=api_time(moment - CLOCK_SKEW))
+        return map(Comment.model_validate, listing)
+
     def events(self, number: int) -> Sequence[IssueEvent]:
         listing = self.client.read_pages(f"{self.path}/issues/{number}/events")
         return sorted((IssueEvent.model_validate(raw) for raw in listing), key=lambda event: event.id)
 
     def can_write(self, login: str) -> bool:
+        if login not in self._writers:
+            self._writers[login] = self._has_write_access(login)
+        return self._writers[login]
+
+    def duplicate_of(self, number: int) -> tuple[int, str] | None:
+        original = self.query(_DUPLICATE_OF, number=number)["issue"]["duplicateOf"]
+        return (original["number"], original["url"]) if original else None
+
+    def _has_write_access(self, login: str) -> bool:
         with tolerating(404):
             answer = self.client.read(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
             return answer["permission"] in ("admin", "write")
         return False
+
+    def head_of(self, branch: str) -> str | None:
+        with tolerating(404, 409):  # An empty repository answers 409.
+            return str(self.client.read(f"{self.path}/git/ref/heads/{quote(branch)}")["object"]["sha"])
+        return None
 
     def query(self, document: str, **variables: Any) -> dict[str, Any]:
         """The `repository` of a GraphQL query that takes `$owner` and `$name`."""

@@ -9,6 +9,7 @@ from onrecord.github.records import Comment, Issue, IssueEvent, Repository
 from onrecord.witnesses import Marker, legacy_marker_in, marker_in
 
 ACTIONS_BOT = "github-actions[bot]"
+_COMMAND = re.compile(r"\s*/([A-Za-z]+)(?=\s|$)[ \t]*")
 
 
 class GitHubSource(Protocol):
@@ -33,6 +34,9 @@ class GitHubSource(Protocol):
 
     def can_write(self, login: str) -> bool: ...
 
+    def duplicate_of(self, number: int) -> tuple[int, str] | None:
+        """The number and address of the issue that this one was closed as a duplicate of."""
+
 
 def trusted_marker(written: Issue | Comment, github: GitHubSource) -> Marker | None:
     """Anyone can paste a marker, so it counts only from one of our identities."""
@@ -40,6 +44,14 @@ def trusted_marker(written: Issue | Comment, github: GitHubSource) -> Marker | N
     if marker is None and isinstance(written, Issue):
         marker = legacy_marker_in(written.body)
     return marker if marker and github.is_ours(written.user) else None
+
+
+def command_in(comment: Comment, github: GitHubSource) -> tuple[str, str] | None:
+    """The word after a leading slash, and the rest. What we wrote ourselves is never a command."""
+    found = _COMMAND.match(comment.body)
+    if found is None or comment.user is None or github.is_ours(comment.user):
+        return None
+    return found[1].lower(), comment.body[found.end() :].rstrip()
 
 
 def issue_number_in(url: str, *, server_url: str, repository: str) -> int | None:

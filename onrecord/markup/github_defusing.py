@@ -17,7 +17,7 @@ LIVE = re.compile(
           | (?<![\w.+-]) [\w.+-]++ @ (?: [\w.+-]*+@ | [0-9a-f]{7,40}\b )
           | (?: (?<![\w.-]) [\w.-]++/[\w.-]++ )? \#\d
           | (?<![\w./:-]) [\w./:-]*? /(?:issues|pull|discussions)/\d
-        ) (?: [\w@\#/.:+-]*[a-z0-9@\#] )?""",
+        ) (?: [\w@\#/.:+À-ÖØ-öø-ɏ-]*[a-z0-9@\#À-ÖØ-öø-ɏ] )?""",
     re.I | re.X | re.A,
 )
 # A whole formula, or any dollar sign that could end one. "$5 or $10" is neither.

@@ -60,6 +60,9 @@ class SavedGitHub:
     def can_write(self, login: str) -> bool:
         return bool(self._can_write and self._can_write.get(login.lower()))
 
+    def duplicate_of(self, number: int) -> None:
+        """REST's fields do not say. A "Duplicate of" comment does."""
+
     def _completed(self, saved: SavedIssue) -> SavedIssue:
         """With the addresses that the file left out."""
         kind = "issues" if saved.issue.pull_request is None else "pull"

@@ -1,21 +1,15 @@
 """All settings. Each group has a module; docs/settings.md explains them to users."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, SecretStr, model_validator
 
 from onrecord.errors import InputError
-from onrecord.settings.agent import AgentSettings
 from onrecord.settings.bridge import BridgeSettings
-from onrecord.settings.context import ContextSettings
-from onrecord.settings.conversation import ConversationSettings
 from onrecord.settings.gate import GateSettings
-from onrecord.settings.postbacks import PostbackSettings
 from onrecord.settings.reactions import ReactionSettings
-from onrecord.settings.reconcile import ReconcileSettings
-from onrecord.settings.reminders import ReminderSettings
-from onrecord.settings.reports import ReportSettings
-from onrecord.settings.routes import RouteSettings
+from onrecord.settings.schedules import ScheduleSettings
 from onrecord.settings.services import RunnerSettings, ServiceSettings
 from onrecord.settings.values import lower_case
 
@@ -26,14 +20,7 @@ class Settings(
     ReactionSettings,
     GateSettings,
     BridgeSettings,
-    ContextSettings,
-    PostbackSettings,
-    RouteSettings,
-    AgentSettings,
-    ConversationSettings,
-    ReconcileSettings,
-    ReportSettings,
-    ReminderSettings,
+    ScheduleSettings,
 ):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(lower_case)] = "info"
 
@@ -60,7 +47,18 @@ class Settings(
     def repository_for(self, channel_id: str) -> str:
         return self.channel(channel_id).repository or self.repository
 
-    @property
+    def channels_for(self, repository: str) -> list[str]:
+        allowed = dict.fromkeys(self.slack_allowed_channel_ids)
+        return [each for each in allowed if self.repository_for(each).lower() == repository.lower()]
+
+    def posts_in(self, channel_id: str) -> bool:
+        writable = self.slack_write_channel_ids or self.slack_allowed_channel_ids
+        return self.slack_postback_enabled and channel_id in writable
+
+    def takes_free_text(self, channel_id: str) -> bool:
+        return channel_id not in self.no_free_text_channel_ids and self.channel(channel_id).free_text
+
+    @cached_property
     def secrets(self) -> tuple[str, ...]:
         values = (getattr(self, name) for name in type(self).model_fields)
         return tuple(value.get_secret_value() for value in values if isinstance(value, SecretStr))

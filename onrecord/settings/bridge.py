@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PositiveInt, SecretStr
 
-from onrecord.settings.values import EmojiName, SettingsGroup, lower_case, shaped
+from onrecord.settings.values import EmojiName, SettingsGroup, lower_case
 
 Delivery = Literal["workflow_dispatch", "repository_dispatch", "event_file", "local"]
-WorkflowFile = Annotated[str, shaped(r"[\w.-]+\.ya?ml", "a file's name such as slack-reaction.yml")]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
@@ -19,7 +18,7 @@ class BridgeSettings(SettingsGroup):
 
     delivery: Annotated[Delivery, BeforeValidator(lower_case)] = "workflow_dispatch"
     dispatch_per_hour: PositiveInt = 100
-    reaction_workflow: WorkflowFile = "slack-reaction.yml"
+    event_branch: str | None = None
     # `none` for no receipt: an empty value would mean the default.
     receipt_emoji: EmojiName = "eyes"
 

@@ -43,7 +43,11 @@ class ChannelSettings(BaseModel):
     copy_text: CopyText | None = None
     copy_amount: CopyAmount | None = None
     copy_images: bool | None = None
+    sync_threads: bool | None = None
     free_text: bool = True
+
+
+_NO_DEPARTURES = ChannelSettings()
 
 
 class ReactionSettings(SettingsGroup):
@@ -63,6 +67,7 @@ class ReactionSettings(SettingsGroup):
     copy_text: CopyText = "auto"
     copy_amount: CopyAmount = "excerpt"
     copy_images: bool = False
+    sync_threads: bool = False
     launch_labels: Phrases = ("launch",)
     channels: Annotated[dict[ChannelId, ChannelSettings], BeforeValidator(parse_json)] = {}
 
@@ -94,7 +99,7 @@ class ReactionSettings(SettingsGroup):
         return self._meaning_by_emoji.get(emoji_name(reaction))
 
     def channel(self, channel_id: str) -> ChannelSettings:
-        return self.channels.get(channel_id) or ChannelSettings()
+        return self.channels.get(channel_id) or _NO_DEPARTURES
 
     def reactions_in(self, channel_id: str) -> tuple[Meaning, ...]:
         own = self.channel(channel_id).reactions
@@ -103,3 +108,11 @@ class ReactionSettings(SettingsGroup):
     def reviewed_in(self, channel_id: str) -> tuple[Meaning, ...]:
         own = self.channel(channel_id).review_reactions
         return self.review_reactions if own is None else own
+
+    def syncs(self, channel_id: str) -> bool:
+        own = self.channel(channel_id).sync_threads
+        return self.sync_threads if own is None else own
+
+    def copies_images(self, channel_id: str) -> bool:
+        own = self.channel(channel_id).copy_images
+        return self.copy_images if own is None else own

@@ -1,8 +1,9 @@
 """Where Slack and GitHub are, and how to sign in to them."""
 
 from pathlib import Path
+from typing import Annotated, Self
 
-from pydantic import NonNegativeFloat, PositiveFloat, SecretStr
+from pydantic import BeforeValidator, NonNegativeFloat, PositiveFloat, SecretStr, model_validator
 
 from onrecord.settings.values import BaseUrl, RepositoryName, SettingsGroup, Words
 
@@ -14,7 +15,7 @@ class ServiceSettings(SettingsGroup):
 
     github_repository: RepositoryName | None = None
     github_token: SecretStr | None = None
-    github_app_id: str | None = None
+    github_app_id: Annotated[str, BeforeValidator(str)] | None = None
     github_app_private_key: SecretStr | None = None
     github_api_url: BaseUrl = "https://api.github.com"
     github_graphql_url: BaseUrl | None = None
@@ -24,6 +25,12 @@ class ServiceSettings(SettingsGroup):
     timeout_seconds: PositiveFloat = 15
     retry_seconds: NonNegativeFloat = 2
     rate_limit_wait_seconds: NonNegativeFloat = 600
+
+    @model_validator(mode="after")
+    def _a_private_key_has_its_app(self) -> Self:
+        if self.github_app_private_key and not self.github_app_id:
+            raise ValueError("ONRECORD_GITHUB_APP_PRIVATE_KEY is set. Set ONRECORD_GITHUB_APP_ID too")
+        return self
 
     @property
     def graphql_url(self) -> str:

@@ -1,6 +1,5 @@
 """Acting on `/send` and `/discard`. A run handles every command on its draft that has no answer yet."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from onrecord import labels
 from onrecord.github.reader import GitHubReader
 from onrecord.github.records import Comment, Issue
-from onrecord.github.source import trusted_marker
+from onrecord.github.source import command_in, trusted_marker
 from onrecord.skips import Skip
 from onrecord.triggers import ReactionKey, output_key
 from onrecord.witnesses import Marker
@@ -26,7 +25,6 @@ from safe_outputs.report import Outcome, Report
 from safe_outputs.templates.base import Link
 from safe_outputs.templates.general import DraftDecided, DraftVerdict
 
-_COMMAND = re.compile(r"\s*/(send|discard)\s*", re.IGNORECASE)
 _LAST_EDIT = """query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) { lastEditedAt } } }"""
 
@@ -77,13 +75,14 @@ class _Review:
         """Those since the last one from a reviewer that was answered."""
         waiting: list[tuple[Comment, str]] = []
         for comment in self.github.comments(self.draft.number):
-            found = _COMMAND.fullmatch(comment.body.strip().partition("\n")[0])
-            if found is None or comment.user is None or self.github.is_ours(comment.user):
+            word, rest = command_in(comment, self.github) or ("", "")
+            # "/send after lunch" is no approval yet.
+            if word not in ("send", "discard") or rest.partition("\n")[0].strip():
                 continue
             if self._has_answer(f"returned:{comment.id}"):
                 waiting.clear()
             elif not self._has_answer(comment.id):
-                waiting.append((comment, found[1].lower()))
+                waiting.append((comment, word))
         return waiting
 
     def _send(self, command: Comment) -> None:
@@ -141,7 +140,7 @@ class _Review:
             return True
         link = result or Link.to_issue(self.draft.number, self.draft.html_url)
         wording = DraftDecided(approved=made is not None, result=link)
-        reply = notices.in_thread(f"{self.marker.key}:decided", self.marker.thread, wording)
+        reply = notices.in_thread(f"{self.marker.key}:decided", self.marker.thread, wording, link.url)
         items = list(reply.items)
         if made and made.kind == "issue" and made.number and ":create_issue:" in self.marker.key:
             items.append(

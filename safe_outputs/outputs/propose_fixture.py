@@ -6,9 +6,10 @@ from pydantic import Field, StringConstraints
 from onrecord.github.records import Repository
 from onrecord.services import Services
 from safe_outputs import issues
+from safe_outputs.branches import blob_sha
 from safe_outputs.made import Made
 from safe_outputs.outputs.base import UNLISTED, Output, Write
-from safe_outputs.pulls import Proposal, blob_sha
+from safe_outputs.pulls import Proposal
 from safe_outputs.refusals import Refusal
 from safe_outputs.scope import Scope
 from safe_outputs.templates.fixtures import FixturePullRequest
@@ -77,7 +78,6 @@ class FixtureProposal(Write):
         github = services.github(self.repo)
         proposal = Proposal(github, BRANCH)
         if not self._is_committed(proposal):
-            proposal.start_branch()
             message = f"Capture Slack threads in {self.path}"
             proposal.commit(self.path, self.item.content, replaces=self.item.replaces, message=message)
         pull = proposal.pull or proposal.open(self.title, self.body)

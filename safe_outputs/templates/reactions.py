@@ -1,5 +1,6 @@
 """What reactions write."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from onrecord.meanings import Meaning
@@ -22,11 +23,16 @@ class Quote(Fields):
     time: str
     permalink: str
     text: FreeText
+    images: list[Link] = []
 
     @classmethod
-    def of(cls, author: str, ts: str, permalink: str, markdown: str) -> Self:
+    def of(cls, author: str, ts: str, permalink: str, markdown: str, images: Iterable[Link] = ()) -> Self:
         return cls(
-            author=author, time=f"{time_of(ts):%Y-%m-%d %H:%M} UTC", permalink=permalink, text=markdown
+            author=author,
+            time=f"{time_of(ts):%Y-%m-%d %H:%M} UTC",
+            permalink=permalink,
+            text=markdown,
+            images=list(images),
         )
 
 

@@ -52,7 +52,7 @@ class Capture:
     @cached_property
     def subject(self) -> str:
         if self._focus is None:
-            return f"Message of {time_of(self.key.ts):%Y-%m-%d %H:%M} UTC"
+            return wordless_subject(self.key)
         return title_for(self._focus, self._readable)
 
     @cached_property
@@ -75,7 +75,7 @@ class Capture:
         return Copied(
             summary=summary_for(focus, self._readable),
             author=focus.author,
-            messages=[Quote.of(said.author, said.ts, said.permalink, said.markdown) for said in shown],
+            messages=[self._quote(said) for said in shown],
             in_thread=len(self.context.said),
         )
 
@@ -87,13 +87,19 @@ class Capture:
         return None
 
     def linked(self) -> list[Linked]:
-        """What the message itself names, else what its thread names or filed."""
+        """What the message names, else its thread's intake and what that names, else what else it filed."""
         named = self.context.named
         if own := named.get(self.key.ts):
             return _distinct([Linked.existing(issue) for issue in own])
         in_thread = [Linked.existing(issue) for issues in named.values() for issue in issues]
         main = self.thread_issue()
-        return _distinct([*([main] if main else self._filed().values()), *in_thread])
+        return _distinct([*([main] if main else []), *in_thread]) or list(self._filed().values())
+
+    def _quote(self, said: Said) -> Quote:
+        # What waits for review is not on the record yet, and a commit could not be taken back.
+        images = () if self.needs_review else self.context.images
+        shown = (Link("Image from Slack", image.url) for image in images if image.message_ts == said.ts)
+        return Quote.of(said.author, said.ts, said.permalink, said.markdown, shown)
 
     def _filed(self) -> dict[str, Linked]:
         filed = self.context.filed.items()
@@ -112,6 +118,10 @@ class Capture:
     def _readable(self) -> Sequence[Said]:
         """The title and the summary may draw only on what may be copied."""
         return [self._focus] if self._focus and self._amount == "message" else self.context.said
+
+
+def wordless_subject(key: ReactionKey) -> str:
+    return f"Message of {time_of(key.ts):%Y-%m-%d %H:%M} UTC"
 
 
 def _distinct(issues: list[Linked]) -> list[Linked]:

@@ -3,7 +3,16 @@
 Each of Slack's formats is read into one small tree, and both outputs are written from that.
 """
 
-from onrecord.markup.from_slack.message import linked_urls, mentioned_ids, to_markdown, to_plain
+from onrecord.markup.from_slack.message import linked_urls, mentioned_ids, to_markdown, to_plain, to_prose
 from onrecord.markup.from_slack.names import MentionedIds, Names, author_of
 
-__all__ = ["MentionedIds", "Names", "author_of", "linked_urls", "mentioned_ids", "to_markdown", "to_plain"]
+__all__ = [
+    "MentionedIds",
+    "Names",
+    "author_of",
+    "linked_urls",
+    "mentioned_ids",
+    "to_markdown",
+    "to_plain",
+    "to_prose",
+]

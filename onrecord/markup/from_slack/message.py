@@ -7,7 +7,7 @@ from onrecord.markup.from_slack.block_kit import read_blocks
 from onrecord.markup.from_slack.files import read_file
 from onrecord.markup.from_slack.mrkdwn import read_mrkdwn
 from onrecord.markup.from_slack.names import Directory, MentionedIds, Names
-from onrecord.markup.from_slack.tree import Block, lines_in
+from onrecord.markup.from_slack.tree import Block, Code, lines_in
 from onrecord.markup.from_slack.write import write_markdown, write_plain
 from onrecord.messages import Message
 
@@ -28,6 +28,14 @@ def to_plain(message: Message, names: Names, *, may_quote: MayQuote) -> str:
     if (text := _words_only(message)) is not None:
         return text.strip()
     return write_plain(_read(message, Directory(names), may_quote))
+
+
+def to_prose(message: Message) -> str:
+    """Plain, and without blocks of code, where a #12 is a line of a log."""
+    if (text := _words_only(message)) is not None:
+        return text
+    blocks = _read(message, Directory(_NO_NAMES), lambda _: False)
+    return write_plain([block for block in blocks if not isinstance(block, Code)])
 
 
 def linked_urls(message: Message, *, may_quote: MayQuote = lambda _: False) -> list[str]:

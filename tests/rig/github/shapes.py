@@ -62,6 +62,7 @@ def repo(github, record):
         **dict.fromkeys(["description", "homepage", "language", "license", "mirror_url"]),
         **dict.fromkeys(["fork", "archived", "disabled", "has_projects", "has_wiki", "has_pages"], False),
         **dict.fromkeys(REPO_COUNTS.split(), 0),
+        "open_issues_count": sum(issue.state == "open" for issue in record.issues.values()),
         **{f"{name}_url": f"{url}/{name}" for name in REPO_LINKS.split()},
     }
 

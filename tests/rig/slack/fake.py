@@ -31,6 +31,7 @@ def default_scopes():
 class FakeSlack(Workspace, People, FakeService):
     service = "slack"
     token = "xoxb-1111-2222-madeupfortests"
+    app_token = "xapp-1-A0ONRECORD-madeupfortests"
     signing_secret = "made-up-signing-secret"
     team_id = "T0ACME"
     enterprise_id = None

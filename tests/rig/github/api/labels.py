@@ -37,6 +37,14 @@ def create_label(request):
     return Reply(201, shapes.label(request.github, request.repo, label))
 
 
+@route("PATCH", REPO + "/labels/{name}", needs="issues:write")
+def update_label(request, name):
+    get_label(request, name)
+    check_text("Label", "description", request.json.get("description"), 100, required=False)
+    vars(request.repo.labels[name.lower()]).update(request.json)
+    return get_label(request, name)
+
+
 @route("GET", ISSUE_LABELS, needs="issues:read")
 def list_issue_labels(request, issue_number):
     return request.page(shapes.labels(request.github, request.issue(issue_number)), lambda _, label: label)

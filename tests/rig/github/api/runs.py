@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tests.rig.clock import epoch, iso
 from tests.rig.github import shapes
-from tests.rig.github.api.dispatches import FOLDER, workflow_number
+from tests.rig.github.api.dispatches import FOLDER, WORKFLOW, find_workflow, workflow_number
 from tests.rig.github.records import Dispatch
 from tests.rig.github.routes import REPO, not_found, route
 
@@ -44,14 +44,34 @@ def runs(github):
         return list(known)
 
 
+def scheduled_run(github, workflow):
+    """A run that no call started. Its id is the job's GITHUB_RUN_ID."""
+    with github.lock:
+        run = Run(
+            github.next_id(),
+            Dispatch("schedule", github.repo.full_name, "", {}, workflow),
+            github.clock.now(),
+        )
+        github.extra.setdefault("scheduled_runs", []).append(run)
+        return run
+
+
 def run_of(github, dispatch):
     return next(run for run in runs(github) if run.dispatch is dispatch)
 
 
 @route("GET", RUNS, needs="actions:read")
-def list_runs(request):
+@route("GET", WORKFLOW + "/runs", needs="actions:read")
+def list_runs(request, workflow_id=None):
+    only = workflow_id and find_workflow(request.repo, workflow_id)[0].removeprefix(FOLDER)
     since = epoch(request.query["created"].removeprefix(">=")) if "created" in request.query else 0
     found = [run for run in reversed(_visible(request)) if run.created_at >= since]
+    found = [run for run in found if only in (None, run.dispatch.workflow)]
+    found = [
+        run
+        for run in found
+        if request.query.get("status") in (None, run.status, run.conclusion or run.status)
+    ]
     reply = request.page(found, _show)
     reply.body = {"total_count": len(found), "workflow_runs": reply.body}
     return reply
@@ -70,7 +90,8 @@ def list_jobs(request, run_id):
 
 
 def _visible(request):
-    return [run for run in runs(request.github) if run.exists and run.dispatch.repo == request.repo.full_name]
+    every = [*runs(request.github), *request.github.extra.get("scheduled_runs", ())]
+    return [run for run in every if run.exists and run.dispatch.repo == request.repo.full_name]
 
 
 def _find(request, run_id):

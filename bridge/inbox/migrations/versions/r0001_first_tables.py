@@ -1,4 +1,6 @@
-"""Triggers and turns."""
+"""The first tables."""
+
+import time
 
 import sqlalchemy as sa
 from alembic import op
@@ -42,3 +44,5 @@ def upgrade() -> None:
         sa.Column("ends_at", sa.Double, nullable=False),
     )
     op.create_index("onrecord_turns_name", "onrecord_turns", ["name", "ends_at"])
+    installation = op.create_table("onrecord_installation", sa.Column("at", sa.Double, nullable=False))
+    op.bulk_insert(installation, [{"at": time.time()}])

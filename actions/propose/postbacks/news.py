@@ -1,0 +1,131 @@
+"""What has happened to an issue that its thread should hear."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from actions.gather.postbacks import IssueAndThread, Remark
+from onrecord import labels
+from onrecord.github.records import IssueEvent
+from onrecord.settings import Settings
+from safe_outputs.templates import postbacks as wording
+from safe_outputs.templates.base import Link
+
+_DUPLICATE_OF = re.compile(r"\bdup(?:licate|e)? of (?:#|(https://\S+?/issues/))([0-9]{1,9})\b", re.IGNORECASE)
+_NOT_A_RESULT = {labels.FROM_SLACK, labels.TRIAGE_NEEDED, labels.TRIAGED, *labels.RESERVED}
+# How far from its label a comment can be, and be the reason for it.
+_QUESTION_SPAN = timedelta(days=1)
+_REQUEST_SPAN = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class News:
+    # The end of its key.
+    subject: str
+    at: datetime | None
+    wording: wording.News
+    # Says that the thread has heard.
+    label: str | None = None
+    # By an older system, which leaves only that label.
+    was_told: bool = False
+
+
+def news_of(state: IssueAndThread, settings: Settings) -> Iterator[News]:
+    issue = state.issue
+    link = Link.to_issue(issue.number, issue.html_url)
+    reopened = _latest(state.events, "reopened")
+    if issue.is_open and reopened:
+        yield News(
+            f"reopened:{reopened.id}", reopened.created_at, wording.StateReply(issue=link, state="reopened")
+        )
+    if duplicate := _duplicate(state, link, reopened):
+        yield duplicate
+    elif not issue.is_open:
+        closed = _latest(state.events, "closed") or _UNRECORDED
+        reason: Literal["completed", "not_planned"]
+        reason = "not_planned" if issue.state_reason == "not_planned" else "completed"
+        yield News(f"closed:{closed.id}", closed.created_at, wording.StateReply(issue=link, state=reason))
+    elif issue.has_label(labels.NEEDS_MORE_INFO):
+        yield _needs_info(state, link, settings)
+    elif issue.has_label(labels.TRIAGED):
+        first = _latest(state.events[::-1], "labeled", labels.TRIAGED) or _UNRECORDED
+        results = sorted(name for name in issue.labels if name.casefold() not in _NOT_A_RESULT)
+        sent = labels.TRIAGE_POSTBACK_SENT
+        reply = wording.TriagedReply(issue=link, labels=results)
+        yield News(f"triaged:{first.id}", first.created_at, reply, sent, _labelled_since(first, sent, state))
+
+
+# Saved files may hold an issue's state without its events.
+_UNRECORDED = IssueEvent(id=0, event="")
+
+
+def _duplicate(state: IssueAndThread, link: Link, reopened: IssueEvent | None) -> News | None:
+    """Labelling and closing are often both done, and the thread hears one reply for the two."""
+    issue, epoch = state.issue, reopened.id if reopened else 0
+    labelled = _latest(state.events, "labeled", labels.DUPLICATE) or _UNRECORDED
+    if not issue.is_open and issue.state_reason == "duplicate":
+        event = _latest(state.events, "closed") or _UNRECORDED
+    elif issue.has_label(labels.DUPLICATE) and labelled.id >= epoch:
+        event = labelled
+    else:
+        return None
+    original = _original(state)
+    # If the thread heard of it before the original was known, it hears once more.
+    subject = f"duplicate:{epoch}{':original' if original else ''}"
+    reply = wording.DuplicateReply(issue=link, original=original)
+    return News(subject, event.created_at, reply, labels.TRIAGE_POSTBACK_SENT)
+
+
+def _original(state: IssueAndThread) -> Link | None:
+    if state.duplicate_of:
+        return Link.to_issue(*state.duplicate_of)
+    for remark in reversed(state.remarks):
+        if remark.by_writer and (found := _DUPLICATE_OF.search(remark.text)):
+            folder = found[1] or state.issue.html_url.removesuffix(str(state.issue.number))
+            return Link.to_issue(int(found[2]), f"{folder}{found[2]}")
+    return None
+
+
+def _needs_info(state: IssueAndThread, link: Link, settings: Settings) -> News:
+    labelled = _latest(state.events, "labeled", labels.NEEDS_MORE_INFO) or _UNRECORDED
+    subject, sent = f"needs-more-info:{labelled.id}", labels.NEEDS_INFO_POSTBACK_SENT
+    asked = _question(state.remarks, labelled) if settings.takes_free_text(state.thread.channel_id) else None
+    reply = wording.NeedsInfoReply(
+        issue=link,
+        asked_by=asked.comment.user if asked else None,
+        question=asked.text if asked else "",
+        replies_reach_the_issue=state.syncs,
+    )
+    # Someone who labels first and asks afterwards still gets the question to the thread.
+    we_told = any(f":{subject}:" in key for key in state.heard)
+    was_told = not we_told and _labelled_since(labelled, sent, state)
+    return News(f"{subject}:question" if asked else subject, labelled.created_at, reply, sent, was_told)
+
+
+def _question(remarks: Sequence[Remark], labelled: IssueEvent) -> Remark | None:
+    def distance(remark: Remark) -> timedelta:
+        made_at = remark.comment.created_at
+        return abs(made_at - labelled.created_at) if made_at and labelled.created_at else timedelta()
+
+    def fits(remark: Remark) -> bool:
+        by_labeller = remark.comment.user == labelled.actor
+        if "?" in remark.text:
+            return (remark.by_writer or by_labeller) and distance(remark) <= _QUESTION_SPAN
+        return by_labeller and distance(remark) <= _REQUEST_SPAN
+
+    newest_first = [remark for remark in reversed(remarks) if remark.command is None and fits(remark)]
+    return min(newest_first, key=lambda remark: ("?" not in remark.text, distance(remark)), default=None)
+
+
+def _labelled_since(event: IssueEvent, label: str, state: IssueAndThread) -> bool:
+    marked = _latest(state.events, "labeled", label) or _UNRECORDED
+    return state.issue.has_label(label) and marked.id >= event.id
+
+
+def _latest(events: Sequence[IssueEvent], kind: str, label: str = "") -> IssueEvent | None:
+    alike = (
+        event for event in reversed(events) if (event.event, (event.label or "").casefold()) == (kind, label)
+    )
+    return next(alike, None)

@@ -1,0 +1,83 @@
+"""Commit the event's ids as a file. The push starts a workflow, which starts the run that is followed."""
+
+import base64
+import json
+import random
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from bridge.deliveries.base import Run
+from bridge.deliveries.on_actions import OnActions
+from bridge.kinds import KINDS
+from bridge.trigger import Trigger
+from onrecord.errors import ServiceError, Unavailable
+from onrecord.github.failures import remedies
+from onrecord.github.reader import GitHubReader, api_time
+from onrecord.triggers import EVENT_FILES, digest
+
+_COMMIT = """mutation ($input: CreateCommitOnBranchInput!) {
+  createCommitOnBranch(input: $input) { commit { oid } } }"""
+_RACES = 4
+
+
+class EventFile(OnActions):
+    batch_size = 50
+
+    def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
+        github = self.github(triggers[0])
+        branch = self.settings.event_branch or github.repository().default_branch
+        additions = [_file(trigger) for trigger in triggers]
+        head = github.head_of(branch)
+        if head is None:
+            raise ServiceError("github-404", f"{github.full_name} has no branch {branch}. Create it.")
+        for _ in range(_RACES):
+            try:
+                _commit(github, branch, head, additions)
+            except ServiceError as error:
+                # GitHub takes the commit only onto the head that we read, so a race loses nobody's work.
+                expected, head = head, (github.head_of(branch) if error.status == 422 else None) or head
+                if head == expected:
+                    raise
+                time.sleep(random.uniform(0, self.settings.retry_seconds / 4))
+            else:
+                return [Run() for _ in triggers]
+        raise Unavailable("commit-race", f"Other commits to {branch} keep coming first.")
+
+
+def _commit(github: GitHubReader, branch: str, head: str, additions: list[dict[str, str]]) -> None:
+    commit = {
+        "branch": {"repositoryNameWithOwner": github.full_name, "branchName": branch},
+        "expectedHeadOid": head,
+        "message": {"headline": f"Record {len(additions)} Slack event{'s' * (len(additions) != 1)}"},
+        "fileChanges": {"additions": additions},
+    }
+    remedy = "The token needs the Contents permission (write), and ONRECORD_EVENT_BRANCH must be unprotected."
+    with remedies({403: remedy, 422: remedy}):
+        github.client.mutate(_COMMIT, input=commit)
+
+
+def _file(trigger: Trigger) -> dict[str, str]:
+    # A catch-up has no event, and so no id of Slack's.
+    event_id = trigger.payload.get("event_id") or f"Sw{digest(trigger.key, trigger.user_id)}"
+    received = datetime.fromtimestamp(trigger.received_at, UTC)
+    event = {
+        "event_id": event_id,
+        "type": KINDS[trigger.kind].slack_event,
+        **({"reaction": trigger.payload["reaction"]} if "reaction" in trigger.payload else {}),
+        "user_id": trigger.user_id,
+        "channel_id": trigger.channel_id,
+        "message_ts": trigger.message_ts,
+        "thread_ts": trigger.thread_ts,
+        "received_at": api_time(received),
+        # A second delivery must change the file, or its push would start nothing.
+        "delivered_at": datetime.now(UTC).isoformat(timespec="milliseconds"),
+    }
+    content = f"{json.dumps({'events': [event]}, indent=2)}\n".encode()
+    return {
+        "path": f"{EVENT_FILES}/{received:%Y/%m/%d}/{event_id}.json",
+        "contents": base64.b64encode(content).decode(),
+    }
+
+
+create = EventFile

@@ -1,0 +1,39 @@
+"""One REST exchange with GitHub."""
+
+from typing import Any
+
+import requests
+from github import Auth, Github, GithubException
+from github.Requester import Requester
+
+from onrecord import __version__
+from onrecord.github.failures import explain, unavailable
+
+_API_VERSION = "2022-11-28"
+
+
+def requester_for(auth: Auth.Auth, api_url: str, timeout: float) -> Requester:
+    return Github(
+        auth=auth,
+        base_url=api_url,
+        timeout=max(1, round(timeout)),
+        user_agent=f"onrecord/{__version__}",
+        api_version=_API_VERSION,
+        # The default sends a POST up to ten more times after a 502, and so files as many issues.
+        retry=None,
+        seconds_between_requests=None,
+        seconds_between_writes=None,
+    ).requester
+
+
+def exchange(
+    requester: Requester, verb: str, path: str, parameters: dict[str, Any] | None = None, body: Any = None
+) -> tuple[dict[str, Any], Any]:
+    """The answer's headers and its JSON."""
+    given = {name: value for name, value in (parameters or {}).items() if value is not None}
+    try:
+        return requester.requestJsonAndCheck(verb, path, given or None, input=body)
+    except GithubException as error:
+        raise explain(f"{verb} {path}", error.status, error.headers or {}, error.data) from None
+    except (requests.RequestException, ValueError) as error:
+        raise unavailable(f"{verb} {path}", type(error).__name__) from None

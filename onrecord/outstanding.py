@@ -1,0 +1,65 @@
+"""Reactions that ask for work and have no witness. The bridge's catch-up and the sweep both look for them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from onrecord import labels
+from onrecord.asks import Ask, check_ask, keys_on
+from onrecord.github.reader import GitHubReader
+from onrecord.github.source import trusted_marker
+from onrecord.settings import Settings
+from onrecord.slack.activity import Thread, active_threads
+from onrecord.slack.source import SlackSource
+from onrecord.triggers import ReactionKey
+from onrecord.witnesses import own_messages
+
+_OLDER_ROOTS = timedelta(days=7)
+# After these notices, the person is to reply and react again.
+_ASKS_FOR_A_REPLY = (":no-issue:", ":several-issues:")
+
+
+@dataclass(frozen=True)
+class Outstanding:
+    """Slack does not say when a reaction was added, so `since` applies to the message."""
+
+    settings: Settings
+    slack: SlackSource
+    github: GitHubReader
+    since: datetime
+
+    def in_channel(self, channel_id: str) -> Iterator[tuple[Ask, str]]:
+        """Each with the ts of its thread's root."""
+        for thread in active_threads(
+            self.slack, channel_id, self.since.replace(microsecond=0), older_roots=_OLDER_ROOTS
+        ):
+            for message in thread:
+                for key in (
+                    keys_on(message, self.settings) if float(message.ts) >= self.since.timestamp() else ()
+                ):
+                    if not self.has_witness(key, thread):
+                        ask = check_ask(key, message, self.settings, self.slack)
+                        if isinstance(ask, Ask):
+                            yield ask, message.root_ts
+
+    def has_witness(self, key: ReactionKey, thread: Thread) -> bool:
+        identity = self.slack.identity()
+        last_spoken = max((message.ts for message in thread if not identity.wrote(message)), default="")
+        for reply in own_messages(thread, identity).values():
+            is_superseded = reply.ts < last_spoken and any(part in reply.key for part in _ASKS_FOR_A_REPLY)
+            if ReactionKey.parse(reply.key) == key and not is_superseded:
+                return True
+        owes_reply = self.settings.posts_in(key.channel_id)
+        for issue in self.github.own_issues(self.since):
+            marker = trusted_marker(issue, self.github)
+            if marker and ReactionKey.parse(marker.key) == key:
+                return (
+                    not owes_reply or issue.has_label(labels.POSTBACK_SENT) or issue.has_label(labels.DRAFT)
+                )
+        return not owes_reply and key in self._commented
+
+    @cached_property
+    def _commented(self) -> set[ReactionKey | None]:
+        markers = (trusted_marker(comment, self.github) for comment in self.github.comments_since(self.since))
+        return {ReactionKey.parse(marker.key) for marker in markers if marker}

@@ -1,7 +1,0 @@
-"""Reminders and watches."""
-
-from onrecord.settings.values import SettingsGroup
-
-
-class ReminderSettings(SettingsGroup):
-    pass

@@ -1,7 +1,0 @@
-"""Report-backs and scheduled reports."""
-
-from onrecord.settings.values import SettingsGroup
-
-
-class ReportSettings(SettingsGroup):
-    pass

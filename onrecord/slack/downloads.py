@@ -1,0 +1,46 @@
+"""Fetching an image that someone shared in Slack."""
+
+from urllib.parse import urlsplit
+
+import requests
+
+from onrecord.errors import ServiceError, Unavailable
+from onrecord.settings import Settings
+
+IMAGE_TYPES = {"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/webp": "webp"}
+MOST_BYTES = 10 * 2**20
+
+
+def is_slacks_own(url: str, settings: Settings) -> bool:
+    """A file's address can be anyone's, and the token goes with the request."""
+    api = urlsplit(settings.slack_api_url)
+    return url.startswith(
+        (f"{api.scheme}://{api.netloc}/files-pri/", f"https://files.{api.netloc}/files-pri/")
+    )
+
+
+def download_image(url: str, settings: Settings) -> bytes:
+    if settings.slack_bot_token is None or not is_slacks_own(url, settings):
+        raise ServiceError("image-not-readable", "The image is not kept by Slack, so it stays a link.")
+    headers = {"Authorization": f"Bearer {settings.slack_bot_token.get_secret_value()}"}
+    try:
+        with requests.get(
+            url, headers=headers, timeout=settings.timeout_seconds, allow_redirects=False, stream=True
+        ) as answer:
+            if answer.status_code >= 500 or answer.status_code == 429:
+                answer.raise_for_status()
+            # Without the scope, Slack answers 200 with its sign-in page.
+            if answer.headers.get("Content-Type", "").partition(";")[0] not in IMAGE_TYPES:
+                raise ServiceError(
+                    "image-not-readable", "Slack gave no image. Add the scope files:read to the app."
+                )
+            content = bytearray()
+            for chunk in answer.iter_content(2**16):
+                content += chunk
+                if len(content) > MOST_BYTES:
+                    raise ServiceError("image-not-readable", "The image is over 10 MiB, so it stays a link.")
+            return bytes(content)
+    except requests.RequestException as error:
+        raise Unavailable(
+            "slack-unavailable", f"Slack did not send an image ({type(error).__name__})."
+        ) from None

@@ -1,0 +1,136 @@
+"""Replies and comments that cross over, and taking copied text back."""
+
+import pytest
+
+
+@pytest.fixture
+def synced(team, slack, env, onrecord):
+    env["ONRECORD_SYNC_THREADS"] = "true"
+    root, issue = team.file()
+    slack.posts.clear()
+    event = onrecord.event("workflow_dispatch", {"inputs": {"key": "slack-postback", "issue": "1"}})
+    return root, issue, lambda **more: onrecord("run", env=event | more)
+
+
+def test_replies_become_attributed_comments_and_nothing_echoes(team, slack, github, synced):
+    root, issue, sync = synced
+    slack.add_user("U3", "Guest Gil", guest=True)
+    team.say("Safari 18, and @sam sees it too", root, by="U3")
+
+    sync()
+    team.on(github.comment(1, "/slack Thanks, a fix is **on its way**", by="maintainer"))
+    sync()
+
+    ours, _ = issue.comments
+    assert "**Guest Gil**" in ours.body
+    assert "> Safari 18, and `@sam` sees it too" in ours.body
+    [text] = team.heard()
+    assert text.startswith("maintainer on <")
+    assert "Thanks, a fix is *on its way*" in text
+
+
+def test_a_reply_that_looks_like_a_command_is_only_text(team, github, synced):
+    root, issue, sync = synced
+    team.say("/forget", root)
+    team.say("/slack hello", root)
+
+    sync()
+    sync()
+
+    assert (len(issue.comments), team.heard()) == (2, [])
+    assert "Safari" in issue.body
+
+
+def test_apps_and_outsiders_are_not_synced(team, slack, synced):
+    root, issue, sync = synced
+    slack.add_user("U9", outsider=True)
+    team.say("from outside", root, by="U9")
+    team.say("from an app", root, by=None, bot_id="B9")
+
+    sync()
+
+    assert issue.comments == []
+
+
+@pytest.mark.parametrize(
+    ("body", "by"),
+    [("/slack hello", "stranger"), ("/slacking off", "maintainer"), ("try /slack hi", "maintainer")],
+)
+def test_only_a_writers_slack_command_goes_to_the_thread(team, github, synced, body, by):
+    team.on(github.comment(1, body, by=by))
+
+    assert team.heard() == []
+
+
+def test_sync_is_off_unless_the_team_opts_in(team, github, synced):
+    root, issue, sync = synced
+    team.say("More detail", root)
+    github.comment(1, "/slack hello", by="maintainer")
+
+    sync(ONRECORD_SYNC_THREADS=None)
+
+    assert (len(issue.comments), team.heard()) == (1, [])
+
+
+def test_where_text_may_not_be_copied_a_reply_is_a_link(team, synced):
+    root, issue, sync = synced
+    team.say("Globex is affected", root)
+
+    sync(ONRECORD_COPY_TEXT="never")
+    sync(ONRECORD_COPY_TEXT="never")
+
+    [comment] = issue.comments
+    assert "Globex" not in comment.body
+    assert "/archives/C1/" in comment.body
+
+
+def test_a_refused_comment_is_told_once_and_fails_no_later_run(team, github, env, synced):
+    env["ONRECORD_NO_FREE_TEXT_CHANNEL_IDS"] = "C1"
+    event = github.comment(1, "/slack hello", by="maintainer")
+
+    assert [team.on(event).exit_code, team.on(event).exit_code] == [1, 0]
+    [notice] = team.heard()
+    assert "free-text-not-allowed" in notice
+
+
+def test_forget_leaves_links_and_markers_and_the_text_does_not_come_back(team, slack, github, synced):
+    root, issue, sync = synced
+    team.say("Globex is affected", root)
+    sync()
+    theirs = github.add_comment(1, "Safari is my guess too")
+
+    event = github.comment(1, "/forget", by="maintainer")
+    assert [team.on(event).exit_code, team.on(event).exit_code, team.run(root).exit_code] == [0, 0, 0]
+
+    synced_reply, _, _, confirmation = issue.comments
+    assert issue.title.startswith("[Slack Intake] Message of 20")
+    for text in (issue.body, synced_reply.body):
+        assert text.startswith("<!-- onrecord:v1 ")
+        assert "/archives/C1/" in text
+        assert not any(word in text for word in ("Safari", "Globex", "Ana"))
+    assert theirs.body == "Safari is my guess too"
+    assert "**edited** menu" in confirmation.body
+    assert github.issues() == [issue]
+
+
+def test_forget_works_on_a_persons_issue_and_needs_write_access(team, github):
+    issue = github.add_issue("Export times out", "Written by a person", number=38)
+    team.mark(team.say("Globex hits #38 daily"), "context")
+
+    team.on(github.comment(38, "/forget", by="stranger"))
+    assert "Globex" in issue.comments[0].body
+    team.on(github.comment(38, "/forget", by="maintainer"))
+
+    assert "Globex" not in issue.comments[0].body
+    assert (issue.title, issue.body) == ("Export times out", "Written by a person")
+
+
+def test_forget_does_not_claim_to_be_done_until_it_is(team, github):
+    _, issue = team.file()
+    github.fail("status", status=403, on="PATCH */issues/1")
+    event = github.comment(1, "/forget", by="maintainer")
+
+    assert team.on(event).exit_code == 1
+    assert len(issue.comments) == 1
+    assert team.on(event).exit_code == 0
+    assert "Safari" not in issue.body

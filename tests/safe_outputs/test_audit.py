@@ -1,0 +1,100 @@
+"""The record of a run."""
+
+import json
+import re
+
+import pytest
+
+from tests.rig import ROOT
+
+ISSUE = {"type": "create_issue", "title": "Zanzibar", "body": "Zanzibar"}
+
+
+@pytest.fixture
+def audit(env, tmp_path):
+    env |= {
+        "GITHUB_STEP_SUMMARY": "summary.md",
+        "ONRECORD_RECEIPT_FILE": "receipt.jsonl",
+        "GITHUB_OUTPUT": "output",
+    }
+
+    def read():
+        summary, receipt = ((tmp_path / name).read_text() for name in ("summary.md", "receipt.jsonl"))
+        lines = [json.loads(line) for line in receipt.splitlines()]
+        assert re.findall(r"^\| ([a-z]+) ", summary, re.M) == [line["status"] for line in lines]
+        assert "zanzibar" not in (summary + receipt).lower()
+        return lines
+
+    return read
+
+
+def test_writes_skips_and_failures_are_all_recorded(team, slack, github, post, audit, tmp_path):
+    slack.fail("error", error="is_archived", on="chat.postMessage")
+
+    team.publish(ISSUE, {"type": "noop", "message": "Zanzibar"}, post("Zanzibar"))
+
+    written, skipped, failed = audit()
+    assert (written["type"], written["url"], written["number"]) == (
+        "create_issue",
+        github.issue(1).html_url,
+        1,
+    )
+    assert (skipped["code"], failed["code"]) == ("noop", "is_archived")
+    assert (tmp_path / "output").read_text() == "refused=false\n"
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        ISSUE | {"body": "https://zanzibar.evil.example/zanzibar"},
+        {"type": "Zanzibar is ours | now"},
+        ISSUE | {"labels": 7},
+    ],
+)
+def test_a_refusal_is_recorded_without_the_agents_text(team, audit, tmp_path, item):
+    team.publish(ISSUE, item)
+
+    assert [line["status"] for line in audit()] == ["skipped", "refused"]
+    assert (tmp_path / "output").read_text() == "refused=true\n"
+
+
+def test_an_unreadable_file_is_recorded(team, onrecord, audit):
+    onrecord("publish", "-", input="Zanzibar")
+
+    assert [line["code"] for line in audit()] == ["bad-input"]
+
+
+def test_a_missing_slack_token_opens_one_issue_that_each_failed_run_links(team, github, post, audit):
+    for run in ("1", "2"):
+        assert team.publish(post(), SLACK_BOT_TOKEN=None, GITHUB_RUN_ID=run).exit_code == 1
+    assert team.mark(team.say(), SLACK_BOT_TOKEN=None).exit_code == 1
+
+    [issue] = github.issues()
+    assert issue.title == "[Slack Integration] Configure SLACK_BOT_TOKEN"
+    assert [line["url"] for line in audit() if "url" in line] == [issue.html_url] * 3
+
+
+def test_every_code_has_its_cause_and_remedy_in_the_docs():
+    packages = ("actions", "bridge", "onrecord", "safe_outputs")
+    source = "".join(file.read_text() for package in packages for file in (ROOT / package).rglob("*.py"))
+    raised = set(
+        re.findall(
+            r'(?:Refusal\(|NotNeeded\(|_skip\(|code=|Error\(|Unavailable\()\s*"([a-z]+(?:-[a-z]+)*)"[,)]',
+            source,
+        )
+    )
+    documented = set(
+        re.findall(r"^\| `([a-z-]+)` \|.+\|.+\|$", (ROOT / "docs" / "refusals.md").read_text(), re.M)
+    )
+
+    assert len(raised) > 40
+    assert raised - documented == set()
+    assert {code for code in documented if f'"{code}"' not in source} == set()
+
+
+def test_the_published_schema_is_current(onrecord):
+    published = json.loads((ROOT / "docs" / "outputs.schema.json").read_text())
+
+    assert published == onrecord("publish", "--schema").json, (
+        "Run: onrecord publish --schema > docs/outputs.schema.json"
+    )

@@ -1,0 +1,40 @@
+# For ONRECORD_DELIVERY=event_file: starts a run for each event file that is pushed.
+# Run it by hand to replay a range of days.
+name: Slack event files
+
+on:
+  push:
+    paths: [slack-events/inbox/**]
+  workflow_dispatch:
+    inputs:
+      from:
+        description: The first day to replay, as YYYY-MM-DD in UTC
+        required: true
+      to:
+        description: The last day. By default, today
+
+permissions: {}
+
+jobs:
+  # No concurrency group: a newer push would cancel a waiting one, and its files would be lost.
+  dispatch:
+    name: Start a run for each event
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      actions: write # start the other workflows
+      contents: read # the event files, the settings and onrecord itself
+      issues: read # in a replay, what is on the record already
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: |
+            /.github/
+            /slack-events/
+          sparse-checkout-cone-mode: false
+      - uses: ./.github/onrecord/actions/run
+        with:
+          job: event-files
+          slack-bot-token: ${{ secrets.SLACK_BOT_TOKEN }}
+          variables: ${{ toJSON(vars) }}

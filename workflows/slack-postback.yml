@@ -1,0 +1,62 @@
+# Tells a Slack thread what became of its issue, syncs replies where that is on, and obeys /forget.
+# A label added with GITHUB_TOKEN starts no workflow. After adding one that way, run:
+#   gh workflow run slack-postback.yml -f issue=NUMBER
+name: Slack post-back
+run-name: onrecord ${{ inputs.key || github.event.client_payload.key || format('slack-postback:{0}', github.event.issue.number) }}
+
+on:
+  issues:
+    types: [labeled, unlabeled, closed, reopened]
+  issue_comment:
+    types: [created]
+  workflow_dispatch:
+    inputs:
+      issue:
+        description: The issue's number
+        required: true
+      key:
+        description: Names the run. Leave it as it is
+        default: slack-postback
+  repository_dispatch:
+    types: [slack_thread_reply]
+
+permissions: {}
+
+jobs:
+  tell:
+    name: Tell the thread
+    # Only what can lead to a write, so that other activity costs no minutes.
+    if: >-
+      !github.event.issue ||
+      contains(github.event.comment.body, '/forget') ||
+      (contains(github.event.issue.labels.*.name, 'from-slack') && (
+        github.event.action == 'closed' || github.event.action == 'reopened' ||
+        contains(fromJSON('["triaged", "needs-more-info", "duplicate"]'), github.event.label.name) ||
+        (github.event.comment && (
+          contains(github.event.comment.body, '/slack') || contains(github.event.comment.body, 'duplicate of') ||
+          contains(github.event.issue.labels.*.name, 'needs-more-info')))))
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: read # the settings, the templates and onrecord itself
+      issues: write # the labels that say what was sent, and synced replies
+    # One issue, one run at a time. A run does all that is outstanding for its issue.
+    concurrency:
+      group: onrecord-postbacks-${{ github.event.issue.number || inputs.issue || github.event.client_payload.issue }}
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: /.github/
+          sparse-checkout-cone-mode: false
+      - id: onrecord
+        uses: ./.github/onrecord/actions/run
+        with:
+          job: postbacks
+          slack-bot-token: ${{ secrets.SLACK_BOT_TOKEN }}
+          variables: ${{ toJSON(vars) }}
+      # The bridge looks for this name, and then does not deliver the trigger again.
+      - name: The gate refused an output
+        if: failure() && steps.onrecord.outputs.refused == 'true'
+        run: exit 1

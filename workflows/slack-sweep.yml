@@ -1,0 +1,34 @@
+# Starts a run for each reaction and each post-back that no event started one for.
+# With this, reactions work with no bridge at all. Each sweep costs a minute of Actions time.
+name: Slack sweep
+
+on:
+  schedule:
+    - cron: "41 * * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  sweep:
+    name: Find what is outstanding
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      actions: write # start the other workflows
+      contents: read # the settings and onrecord itself
+      issues: read # what is on the record already
+    concurrency:
+      group: onrecord-sweep
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: /.github/
+          sparse-checkout-cone-mode: false
+      - uses: ./.github/onrecord/actions/run
+        with:
+          job: sweep
+          slack-bot-token: ${{ secrets.SLACK_BOT_TOKEN }}
+          variables: ${{ toJSON(vars) }}
