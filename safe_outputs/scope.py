@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from onrecord.markup.for_github import github_title
 from onrecord.markup.links import find_links
+from onrecord.markup.literal import strip_invisible
 from onrecord.markup.live_links import find_live_links
 from onrecord.settings import Settings
 from onrecord.witnesses import Marker
@@ -67,13 +68,13 @@ class Scope:
 
     def slack_markdown(self, template: Template) -> str:
         self.policy.links(link for value in template.free_text() for link in find_links(value))
-        return self.renderer.slack_markdown(template, self._variant, self.link_to)
+        markdown = self.renderer.slack_markdown(template, self._variant, self.link_to)
+        if not strip_invisible(markdown).strip():
+            raise Refusal("invalid-item", "text: it has no visible text.")
+        return markdown
 
     def slack_text(self, markdown: str, source_url: str | None) -> str:
-        text = self.renderer.for_slack(markdown, self.link_to, source_url, self.policy.is_trusted_host)
-        if not text.strip():
-            raise Refusal("invalid-item", "text: it has no visible text.")
-        return text
+        return self.renderer.for_slack(markdown, self.link_to, source_url, self.policy.is_trusted_host)
 
     @property
     def _variant(self) -> str | None:

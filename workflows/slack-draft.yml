@@ -2,7 +2,8 @@
 name: Slack draft
 
 on:
-  issue_comment:
+  # Safe here: the job runs only the default branch's code, and asks GitHub whether the commenter can write.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created]
 
 permissions: {}

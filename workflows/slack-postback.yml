@@ -7,7 +7,8 @@ run-name: onrecord ${{ inputs.key || github.event.client_payload.key || format('
 on:
   issues:
     types: [labeled, unlabeled, closed, reopened]
-  issue_comment:
+  # Safe here: the job runs only the default branch's code, and asks GitHub whether the commenter can write.
+  issue_comment: # zizmor: ignore[dangerous-triggers]
     types: [created]
   workflow_dispatch:
     inputs:

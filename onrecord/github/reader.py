@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cached_property, reduce
+from functools import cache, reduce
 from itertools import takewhile
 from operator import getitem
 from typing import Any
@@ -37,7 +37,10 @@ class GitHubReader:
         self._trusted_authors = settings.trusted_authors
         self._issues: dict[int, Issue | None] = {}
         self._comments: dict[int, list[Comment]] = {}
-        self._writers: dict[str, bool] = {}
+        # Not `cached_property`: in Python 3.11 its one lock would let a hanging repository stop all others.
+        self._repository = cache(self._read_repository)
+        self._identities = cache(self._read_identities)
+        self._can_write = cache(self._has_write_access)
         self._listed_since: datetime | None = None
 
     def forget(self) -> None:
@@ -54,10 +57,10 @@ class GitHubReader:
             self._comments[number].append(comment)
 
     def repository(self) -> Repository:
-        return self._repository
+        return self._repository()
 
     def is_ours(self, login: str | None) -> bool:
-        return login is not None and login.lower() in self._identities
+        return login is not None and login.lower() in self._identities()
 
     def issue(self, number: int) -> Issue | None:
         if number not in self._issues:
@@ -67,7 +70,7 @@ class GitHubReader:
     def own_issues(self, since: datetime) -> Sequence[Issue]:
         # Search would be one call, but it lags by minutes, and a miss here is a duplicate.
         if self._listed_since is None or since < self._listed_since:
-            for login in self._identities:
+            for login in self._identities():
                 listing = self.list_issues(creator=login, state="all")
                 for issue in takewhile(lambda issue: _is_since(issue, since - CLOCK_SKEW), listing):
                     self.remember_issue(issue)
@@ -76,7 +79,7 @@ class GitHubReader:
         return sorted((issue for issue in known if self.is_ours(issue.user)), key=lambda issue: -issue.number)
 
     def own_issues_updated(self, since: datetime) -> Iterator[Issue]:
-        for login in self._identities:
+        for login in self._identities():
             yield from self.list_issues(creator=login, state="all", since=api_time(since))
 
     def open_issues(self) -> Iterator[Issue]:
@@ -114,9 +117,7 @@ class GitHubReader:
         return sorted((IssueEvent.model_validate(raw) for raw in listing), key=lambda event: event.id)
 
     def can_write(self, login: str) -> bool:
-        if login not in self._writers:
-            self._writers[login] = self._has_write_access(login)
-        return self._writers[login]
+        return self._can_write(login)
 
     def duplicate_of(self, number: int) -> tuple[int, str] | None:
         original = self.query(_DUPLICATE_OF, number=number)["issue"]["duplicateOf"]
@@ -148,12 +149,10 @@ class GitHubReader:
                 return
             after = connection["pageInfo"]["endCursor"]
 
-    @cached_property
-    def _repository(self) -> Repository:
+    def _read_repository(self) -> Repository:
         return Repository.model_validate(self.client.read(self.path))
 
-    @cached_property
-    def _identities(self) -> tuple[str, ...]:
+    def _read_identities(self) -> tuple[str, ...]:
         logins = (ACTIONS_BOT, *self._trusted_authors, self.client.login())
         return tuple(dict.fromkeys(login.lower() for login in logins if login))
 

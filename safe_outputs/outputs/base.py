@@ -84,6 +84,8 @@ class Output(BaseModel):
     only_for_rules: ClassVar[bool] = False
 
     type: str
+    secrecy: str | None = Field(None, description="gh-aw's note on an item. It has no effect.")
+    integrity: str | None = Field(None, description="gh-aw's note on an item. It has no effect.")
 
     @property
     def name(self) -> str:

@@ -2,6 +2,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from markdown_it import MarkdownIt
 from pydantic import AliasChoices, Field
 
 from onrecord import labels
@@ -54,6 +55,11 @@ class IssueUpdate(Write):
         marker = trusted_marker(issue, services.github(self.repo))
         if issue.has_label(labels.DRAFT) or (marker and marker.key.endswith(":draft")):
             raise Refusal("not-our-own", f"#{issue.number} is a draft, which only its reviewers may edit.")
+        if self.body and self.operation == "append" and _ends_inside_a_block(issue.body):
+            detail = (
+                f"#{issue.number} ends in an open block, which would change what is added. Close that first."
+            )
+            raise Refusal("invalid-item", detail)
         if len(self._new_text(_split(issue.body)[1])) > BODY_LIMIT:
             raise Refusal("text-too-long", f"#{issue.number} has no room for more. Add a comment instead.")
 
@@ -75,6 +81,11 @@ class IssueUpdate(Write):
             return old
         joined = {"append": f"{old}\n\n{self.body}", "prepend": f"{self.body}\n\n{old}"}
         return joined.get(self.operation, self.body)
+
+
+def _ends_inside_a_block(body: str) -> bool:
+    """After a fence that a person left open, our next fence would close it, and our code would be live."""
+    return MarkdownIt("commonmark").parse(f"{body}\n\nmore")[-1].type != "paragraph_close"
 
 
 def _split(body: str) -> tuple[list[str], str]:

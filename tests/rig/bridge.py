@@ -1,8 +1,11 @@
 """A running `onrecord serve`, and signed events sent to it."""
 
+import contextlib
 import json
+import sqlite3
 import time
 
+import psycopg
 import requests
 
 # No wait in a test is longer than it must be. Leases stay long enough for a busy machine.
@@ -16,6 +19,24 @@ def wait_for(condition, what=None, seconds=60):
         assert time.monotonic() < deadline, f"Gave up waiting for {what or condition}"
         time.sleep(0.02)
     return value
+
+
+@contextlib.contextmanager
+def unwritable(url):
+    """The inbox at this address takes no write during the block."""
+    if url.startswith("sqlite"):
+        with contextlib.closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as other:
+            other.execute("BEGIN IMMEDIATE")
+            yield
+        return
+    server, _, name = url.rpartition("/")
+    disconnect = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        for read_only in ("on", "off"):
+            admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = {read_only}")
+            admin.execute(disconnect, [name])
+            if read_only == "on":
+                yield
 
 
 class Bridge:
@@ -32,7 +53,7 @@ class Bridge:
 
     def wait_until_up(self):
         self.url = wait_for(self._address, "the bridge to start")
-        wait_for(self._answers, "the bridge to answer")
+        wait_for(self.answers, "the bridge to answer")
 
     def send(self, body, headers=None, **signing):
         """`body` is an envelope, as `slack.react(...)` gives, or bytes. Returns the response."""
@@ -54,7 +75,7 @@ class Bridge:
         assert self.child.poll() is None, f"The bridge ended: {self.child.output().stderr}"
         return next((line["url"] for line in self.logs() if line["message"] == "listening"), None)
 
-    def _answers(self):
+    def answers(self):
         try:
             return self.get("/healthz").ok
         except requests.ConnectionError:

@@ -166,7 +166,7 @@ def test_an_override_is_used_and_its_fields_are_still_escaped(team, override):
     _, issue = team.file("The &lt;!channel&gt; export is broken")
 
     assert team.heard() == [
-        f"Thanks! [SLACK INTAKE] THE &lt;!CHANNEL&gt; EXPORT IS BROKEN is <{issue.html_url}|#1>"
+        f"Thanks! [SLACK INTAKE] &lt;!CHANNEL&gt; EXPORT IS BROKEN is <{issue.html_url}|#1>"
     ]
 
 

@@ -173,13 +173,14 @@ def test_an_update_keeps_the_issues_marker_and_so_its_witness(team, github):
     assert (issue.title, issue.body.rpartition("-->\n")[2]) == ("Renamed", "New")
 
 
-def test_an_update_appends_by_default_and_a_fence_left_open_does_not_bring_its_code_to_life(team, github):
+def test_nothing_is_appended_after_a_fence_that_would_bring_its_code_to_life(team, github):
     team.publish(issue_item("one"))
     github.edit_body(1, f"{github.issue(1).body}\n\n```\nleft open")
 
-    team.publish({"type": "update_issue", "issue_number": 1, "body": "```\n@everyone\n```"})
+    item = {"type": "update_issue", "issue_number": 1, "operation": "append", "body": "```\n@everyone\n```"}
 
-    assert github.issue(1).body.endswith("About one\n\n```\nleft open\n```\n\n```\n@everyone\n```")
+    assert [each["code"] for each in team.publish(item).json["refused"]] == ["invalid-item"]
+    assert "everyone" not in github.issue(1).body
 
 
 @pytest.mark.graphql

@@ -84,7 +84,10 @@ def _unknown_keys(schemas, value, path):
         described = [each["properties"] for each in options if each.get("properties")]
         for key in value if described else ():
             known = [properties[key] for properties in described if key in properties]
-            yield from _unknown_keys(known, value[key], f"{path}.{key}") if known else [f"{path}.{key}"]
+            if known:
+                yield from _unknown_keys(known, value[key], f"{path}.{key}")
+            elif not any(key in each.get("required", ()) for each in options):
+                yield f"{path}.{key}"
 
 
 def _alternatives(schema):

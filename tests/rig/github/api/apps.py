@@ -9,7 +9,6 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.rig.calls import Reply
 from tests.rig.clock import iso
-from tests.rig.github import shapes
 from tests.rig.github.routes import REPO, GitHubError, not_found, route
 
 
@@ -42,7 +41,7 @@ def get_installation(request, owner, repo):
         **dict.fromkeys(["access_tokens_url", "repositories_url", "html_url"], url),
         **dict.fromkeys(["created_at", "updated_at"], iso(0)),
         **dict.fromkeys(["single_file_name", "suspended_by", "suspended_at"]),
-        "account": shapes.user(request.github, owner),
+        "account": None,
         "app_id": int(app.id),
         "app_slug": app.slug,
         "target_type": "Organization",

@@ -61,8 +61,7 @@ def _summary(github, pull):
         **{f"{name}_url": f"{links['url']}/{name}" for name in LINKS[4:]},
         **{end: _branch(github, pull.repo, pull.pull[end]) for end in ("head", "base")},
         "labels": [
-            shapes.without(label, "archived_at", "archived_by") | {"description": label["description"] or ""}
-            for label in shapes.labels(github, pull)
+            label | {"description": label["description"] or ""} for label in shapes.labels(github, pull)
         ],
         "issue_url": shapes.issue_url(github, pull),
         "draft": pull.pull["draft"],

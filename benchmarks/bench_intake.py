@@ -1,0 +1,61 @@
+"""A model-free intake job as a whole process, against the fakes."""
+
+import os
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.measuring import ONRECORD, measure, report
+from tests.rig import ROOT, FakeGitHub, FakeSlack, product_env
+from tests.rig.command import Command
+from tests.rig.team import Team
+from tests.rig.tools import VENV_BIN, WHEELS
+
+ROUNDS = 5
+
+
+def intake(command, others, folder):
+    """The message is years old, and every other issue is newer."""
+    with FakeSlack() as slack, FakeGitHub(check=False) as github:
+        env = product_env(slack, github)
+        team = Team(slack, github, env, Command(env, folder))
+        for number in range(others):
+            github.add_issue(f"Someone else's issue {number}")
+        ts = team.say(ts="1500000000.000100")
+        slack.react("C1", ts, "U2")
+        seconds = measure([*command, "run"], env | team.event_for(ts), folder).seconds
+        assert len(slack.posts) == 1
+        return seconds, len(github.calls)
+
+
+def cold(folder):
+    """As the action does it: a new environment, an empty cache, and nothing compiled."""
+    settings = {
+        "PATH": f"{VENV_BIN}{os.pathsep}{os.defpath}",
+        "RUNNER_TEMP": folder,
+        "GITHUB_OUTPUT": folder / "output",
+        "UV_CACHE_DIR": folder / "cache",
+        "UV_OFFLINE": "1",
+        "UV_FIND_LINKS": WHEELS,
+    }
+    installing = measure(["bash", ROOT / "actions" / "install.sh"], settings, folder).seconds
+    python = (folder / "output").read_text().strip().removeprefix("python=")
+    return installing, intake([python, "-I", "-m", "onrecord_cli"], 50, folder)[0]
+
+
+def main(folder):
+    print("Intake job")
+    for others in (50, 5000):
+        seconds, calls = zip(*(intake([ONRECORD], others, folder) for _ in range(ROUNDS)), strict=True)
+        report(f"{others:,} other issues: median of {ROUNDS}", statistics.median(seconds), "s", at_most=1.5)
+        report(f"{others:,} other issues: GitHub calls", max(calls), at_most=8)
+    if not WHEELS.exists():
+        sys.exit("The cold install needs the job's wheels. Run: .ci/tools wheels")
+    installing, running = cold(folder)
+    report("Cold: install from wheels on disk", installing, "s")
+    report("Cold: install and first run", installing + running, "s")
+
+
+with tempfile.TemporaryDirectory() as name:
+    main(Path(name))

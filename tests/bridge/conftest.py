@@ -1,0 +1,48 @@
+import os
+import secrets
+
+import psycopg
+import pytest
+
+from tests.rig.bridge import Bridge
+
+# Read now: the clean environment hides it from the tests.
+POSTGRES_URL = os.environ.get("ONRECORD_TESTS_POSTGRES_URL")
+
+
+@pytest.fixture
+def postgres(env):
+    """Makes the inbox a new PostgreSQL database, and gives its address."""
+    if not POSTGRES_URL:
+        pytest.skip("PostgreSQL is missing: run .ci/with-postgres make test")
+    name = f"inbox_{secrets.token_hex(6)}"
+    with psycopg.connect(POSTGRES_URL, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+    env["ONRECORD_DATABASE_URL"] = f"{POSTGRES_URL.rpartition('/')[0]}/{name}"
+    return env["ONRECORD_DATABASE_URL"]
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, env, tmp_path):
+    """Runs the test on each kind of inbox."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    env["ONRECORD_DATABASE_URL"] = f"sqlite:///{tmp_path / 'inbox.db'}"
+    return env["ONRECORD_DATABASE_URL"]
+
+
+@pytest.fixture
+def start(team, onrecord, slack):
+    """Starts a bridge. Catch-up is off unless asked for, so that it cannot hide a lost event."""
+    return lambda **env: Bridge(onrecord, slack, {"ONRECORD_SWEEP_HOURS": "0"} | env)
+
+
+@pytest.fixture
+def reaction(team, slack):
+    """Posts a message, reacts to it, and gives the event."""
+    return lambda by="U2", channel="C1", **raw: slack.react(channel, team.say(channel=channel, **raw), by)
+
+
+@pytest.fixture
+def inbox(onrecord):
+    return lambda: onrecord("inbox", "list", "--all", "--limit", 9999, "--format", "json").json["triggers"]

@@ -1,0 +1,107 @@
+"""`dry-run` and `demo`, on what ships."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import pytest
+
+from tests.rig import ROOT, need
+from tests.rig.settings import child_env
+
+FIXTURES = ROOT / "fixtures"
+
+
+@pytest.fixture(autouse=True)
+def _no_settings(env, faults):
+    env.clear()
+    yield
+    assert faults.calls == []
+
+
+def test_every_shipped_fixture_gives_its_expected_plans(onrecord):
+    result = onrecord("dry-run", FIXTURES, "--check")
+
+    assert result.exit_code == 0, result.stdout
+    assert result.stdout.count("As expected.") == len(list(FIXTURES.glob("*.plan.md"))) >= 4
+    assert "No plan is expected yet" not in result.stdout
+
+
+def test_a_changed_plan_fails_the_check_until_it_is_updated(onrecord, tmp_path):
+    for file in FIXTURES.glob("first-week.*"):
+        shutil.copy(file, tmp_path)
+    never = {"ONRECORD_COPY_TEXT": "never"}
+
+    statuses = [
+        onrecord("dry-run", ".", flag, env=never).exit_code for flag in ("--check", "--update", "--check")
+    ]
+
+    assert statuses == [1, 0, 0]
+
+
+def test_what_is_set_is_applied_and_the_rest_is_assumed_with_a_notice(onrecord):
+    result = onrecord(
+        "dry-run",
+        FIXTURES / "first-week.json",
+        "--format",
+        "json",
+        env={"SLACK_ALLOWED_CHANNEL_IDS": "C0ALERTS"},
+    )
+
+    assert [each["type"] for each in result.json["planned"]] == [
+        "create_issue",
+        "slack_post_message",
+        "add_labels",
+    ]
+    assert "channel-not-allowed" in [each["code"] for each in result.json["skipped"]]
+    assert "Not set: SLACK_ALLOWED_USER_IDS, SLACK_POSTBACK_ENABLED" in result.stderr
+
+
+def test_a_broken_fixture_exits_2_with_the_file_and_the_place(onrecord, tmp_path):
+    (tmp_path / "broken.json").write_text('{"messages": [\n  {"text": "Zanzibar" "ts": 1}]}')
+
+    result = onrecord("dry-run", "broken.json")
+
+    assert (result.exit_code, "broken.json" in result.stderr, "line 2" in result.stderr) == (2, True, True)
+    assert "Zanzibar" not in result.stderr
+
+
+def test_sync_has_a_dry_run(onrecord):
+    arguments = ("dry-run", FIXTURES / "follow-up.json", "--job", "postbacks", "--format", "json")
+
+    planned = onrecord(*arguments, env={"ONRECORD_SYNC_THREADS": "true"}).json["planned"]
+
+    assert [each["item_number"] for each in planned if "HEIC" in each.get("body", "")] == [51]
+    assert len([each for each in planned if "A PNG will work" in each.get("text", "")]) == 1
+
+
+def test_the_demo_ignores_the_users_settings(onrecord):
+    result = onrecord("demo", env={"SLACK_ALLOWED_CHANNEL_IDS": "not a list of ids", "COLUMNS": "200"})
+
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert result.stdout.count("Filed as #NEW: [Slack Intake] CSV export") == 1
+    assert "nothing is written twice" in result.stdout
+    assert "can't tell" not in result.stdout
+
+
+def test_the_wheel_runs_the_demo_elsewhere(tmp_path):
+    def run(*command):
+        return subprocess.run(command, env=child_env({}), check=True, capture_output=True, text=True).stdout
+
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", ROOT)
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    run(sys.executable, "-m", "venv", "--without-pip", "elsewhere")
+    run(need("uv"), "pip", "install", "--offline", "--no-deps", "--python", "elsewhere", wheel)
+    # Its dependencies come from this environment. The checkout does not: only a .pth file there names it.
+    [packages] = tmp_path.glob("elsewhere/lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+
+    assert "[Slack Intake]" in run("elsewhere/bin/onrecord", "demo")
+    assert run("elsewhere/bin/python", "-c", "import bridge; print(bridge.__file__)").startswith(
+        str(packages)
+    )
+    assert not [
+        name for name in zipfile.ZipFile(wheel).namelist() if "pycache" in name or name.startswith("tests")
+    ]

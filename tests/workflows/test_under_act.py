@@ -1,0 +1,162 @@
+"""The shipped workflows, unmodified, against the fakes."""
+
+import json
+
+import pytest
+import yaml
+
+from tests.rig import ROOT
+from tests.rig.bridge import Bridge, wait_for
+from tests.rig.github.api.commits import push_event
+from tests.rig.github.api.runs import scheduled_run
+
+PUBLISHING = ROOT / "tests" / "workflows" / "publishing.yml"
+
+
+@pytest.fixture
+def as_job(team, github):
+    """Options for `act` that give the job a token with just the permissions that its workflow asks for."""
+
+    def options(workflow):
+        [job] = yaml.safe_load((ROOT / "workflows" / workflow).read_text())["jobs"].values()
+        return {"secrets": {"GITHUB_TOKEN": github.actions_token(permissions=job["permissions"])}}
+
+    return options
+
+
+@pytest.mark.parametrize("delivery", ["workflow_dispatch", "repository_dispatch"])
+def test_from_a_signed_event_to_the_issue_the_reply_and_the_label(
+    team, slack, github, onrecord, act, as_job, delivery
+):
+    ts = team.say("Login fails for $(whoami) in Zanzibar")
+    Bridge(onrecord, slack, {"ONRECORD_DELIVERY": delivery}).send(slack.react("C1", ts, "U2"))
+    [dispatch] = wait_for(lambda: github.dispatches)
+
+    run = act.dispatched(dispatch, "slack-reaction.yml", **as_job("slack-reaction.yml"))
+
+    [issue], [reply] = github.issues(), slack.posts
+    assert run.jobs == {"record": "success"}
+    assert issue.title == "[Slack Intake] Login fails for $(whoami) in Zanzibar"
+    assert (reply.thread_ts, issue.html_url in reply.text) == (ts, True)
+    assert "slack-postback-sent" in issue.labels
+    assert issue.html_url in "".join(run.summaries)
+    assert "Zanzibar" not in run.log + "".join(run.summaries)
+
+
+def test_a_refusal_fails_the_step_that_the_bridge_looks_for(team, slack, act):
+    slack.react("C1", ts := team.say(), "U2")
+    inputs = {"key": f"slack-reaction-intake:C1:{ts}:inbox_tray", "channel_id": "C1", "thread_ts": ts}
+    files = {".github/onrecord-templates/intake_issue.md.j2": "{% if %}"}
+
+    run = act("slack-reaction.yml", "workflow_dispatch", {"inputs": inputs}, files=files)
+
+    assert "Failure - Main The gate refused an output" in run.log
+
+
+def test_a_drafts_round_trip(team, slack, github, act, as_job):
+    item = {
+        "type": "slack_post_message",
+        "channel_id": "C1",
+        "text": "We ship Monday",
+        "github_source_url": team.issue_url(1),
+    }
+    files = {"agent_output.json": json.dumps({"items": [item], "errors": []})}
+
+    held = act(PUBLISHING, "workflow_dispatch", {}, files=files, vars={"ONRECORD_SAFE_MODE": "on"})
+    [draft], [receipt] = github.issues(), held.artifacts.values()
+    assert (held.exit_code, slack.posts) == (0, [])
+    assert json.loads(receipt["onrecord-receipt.jsonl"])["redirected_from"] == "slack_post_message"
+    github.edit_body(1, draft.body.replace("Monday", "Tuesday"), by="maintainer")
+    command = github.comment(1, "/send", by="maintainer")
+    sent = act(
+        "slack-draft.yml",
+        "issue_comment",
+        command,
+        vars={"ONRECORD_SAFE_MODE": "on"},
+        **as_job("slack-draft.yml"),
+    )
+
+    assert (sent.exit_code, draft.state) == (0, "closed")
+    assert [text.split("\n")[0] for text in team.heard()] == ["We ship Tuesday"]
+
+
+def test_post_backs_run_for_what_matters_and_for_nothing_else(team, github, act, as_job):
+    team.file()
+    options = as_job("slack-postback.yml")
+
+    idle = act("slack-postback.yml", "issues", github.label(1, "bug"), **options)
+    act("slack-postback.yml", "issues", github.label(1, "triaged"), **options)
+    github.close(1, by="github-actions[bot]")
+    act("slack-postback.yml", "workflow_dispatch", {"inputs": {"issue": "1"}}, **options)
+
+    assert idle.jobs.get("tell") in (None, "skipped")
+    assert [text.partition("> ")[2] for text in team.heard()[1:]] == [
+        "has been triaged: `bug`.",
+        "was closed as done.",
+    ]
+
+
+@pytest.mark.parametrize("workflow", ["slack-context.yml", "slack-sweep.yml"])
+def test_the_scheduled_jobs_have_the_permissions_that_they_need(team, slack, github, act, as_job, workflow):
+    issue = github.add_issue("Export", number=38)
+    github.add_workflow(ROOT / "workflows" / workflow)
+    slack.react("C1", team.say("#38 fails for Austrian banks"), "U2")
+
+    run = act(
+        workflow,
+        "schedule",
+        {},
+        env={"GITHUB_RUN_ID": scheduled_run(github, workflow).id},
+        **as_job(workflow),
+    )
+
+    assert run.exit_code == 0
+    assert (len(issue.comments), len(github.dispatches)) == ((1, 0) if "context" in workflow else (0, 1))
+
+
+@pytest.mark.graphql
+def test_event_files_from_a_signed_event_through_a_commit_race_and_a_replay(
+    team, slack, github, onrecord, act, as_job
+):
+    before, workflow = github.repo.git.head("main").sha, "slack-event-files.yml"
+    race = github.fail(on="POST /graphql", before=lambda _: github.add_files({"theirs.txt": "Came first"}))
+    bridge = Bridge(onrecord, slack, {"ONRECORD_DELIVERY": "event_file"})
+    for text in ("Login fails on Safari", "Export times out"):
+        bridge.send(slack.react("C1", team.say(text), "U2"))
+        bridge.wait_until_delivered()
+    options = as_job(workflow) | {
+        "files": {path: text for path, text in github.files().items() if "slack-events/" in path}
+    }
+
+    act(workflow, "push", push_event(github, before), **options)
+    first, never_run = github.dispatches
+    act.dispatched(first)
+    act(workflow, "workflow_dispatch", {"inputs": {"from": "2026-01-01"}}, **options)
+    [replayed] = github.dispatches[2:]
+    team.dispatched(replayed)
+
+    assert (len(race.hits), "theirs.txt" in github.files()) == (1, True)
+    assert replayed.inputs == never_run.inputs
+    assert (len(github.issues()), len(slack.posts)) == (2, 2)
+
+
+def test_a_pull_request_that_changes_a_plan_shows_the_difference(team, act):
+    fixtures = ROOT / "fixtures"
+    files = {
+        f"slack-fixtures/{name}": fixtures / name
+        for name in ("first-week.json", "first-week.reactions.plan.md")
+    }
+    unset = dict.fromkeys(["SLACK_ALLOWED_CHANNEL_IDS", "SLACK_ALLOWED_USER_IDS"])
+    files[".github/onrecord-templates/filed_reply.md.j2"] = "Noted in {{ issue }}"
+
+    run = act(
+        "slack-dry-run.yml",
+        "pull_request",
+        {},
+        files=files,
+        vars=unset,
+        env={"GITHUB_SERVER_URL": "https://github.com"},
+    )
+
+    assert run.jobs == {"plan": "failure"}
+    assert "+Noted in <https://github.com/larkspur/ledger/issues/NEW|#NEW>" in "".join(run.summaries)

@@ -1,0 +1,92 @@
+"""The shipped YAML, as a user's repository holds it."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from bridge.deliveries.on_actions import REFUSAL_STEP
+from bridge.kinds import KINDS
+from bridge.trigger import Trigger
+from onrecord.settings import Settings
+from tests.rig import ROOT, need
+
+SHIPPED = sorted(file for file in (ROOT / "workflows").glob("*.yml") if "manifest" not in file.name)
+WORKFLOWS = [*SHIPPED, ROOT / ".github" / "workflows" / "ci.yml"]
+ACTIONS = sorted((ROOT / "actions").glob("*/action.yml"))
+
+
+def steps_of(file):
+    document = yaml.safe_load(file.read_text())
+    return [
+        step for job in document.get("jobs", {"": document.get("runs")}).values() for step in job["steps"]
+    ]
+
+
+@pytest.fixture
+def check(tmp_path):
+    (tmp_path / ".github" / "workflows").mkdir(parents=True)
+    for file in WORKFLOWS:
+        shutil.copy(file, tmp_path / ".github" / "workflows")
+    shutil.copytree(ROOT / "actions", tmp_path / ".github" / "onrecord" / "actions")
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    return lambda program, *arguments: subprocess.run(
+        [need(program), *arguments], capture_output=True, text=True
+    )
+
+
+def test_actionlint_finds_nothing(check):
+    result = check("actionlint")
+
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(("schema", "files"), [("github-workflows", WORKFLOWS), ("github-actions", ACTIONS)])
+def test_each_file_fits_its_schema(check, schema, files):
+    result = check("check-jsonschema", "--builtin-schema", f"vendor.{schema}", *files)
+
+    assert result.returncode == 0, result.stdout
+
+
+def test_zizmor_finds_nothing_but_the_path_to_the_vendored_actions(check):
+    findings = json.loads(check("zizmor", "--offline", "--format", "json", ".").stdout)
+
+    # It would have `$/` for `./`, which neither actionlint nor Enterprise Server takes.
+    assert {finding["ident"] for finding in findings} <= {"self-repository"}
+
+
+@pytest.mark.parametrize("file", WORKFLOWS + ACTIONS, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_actions_are_pinned_by_commit_and_no_expression_reaches_a_shell(file):
+    for step in steps_of(file):
+        assert re.fullmatch(r"\./.*|.*@[0-9a-f]{40}", step.get("uses", "./"))
+        assert "${{" not in step.get("run", "")
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_the_bridges_inputs_are_exactly_those_that_the_workflow_declares(kind):
+    file = ROOT / "workflows" / kind.workflow(Settings())
+    workflow = yaml.safe_load(file.read_text())
+    triggers = workflow[True]  # YAML 1.1 reads `on` as true.
+    trigger = Trigger("key", "U1", kind.name, "C1", "1.1", 0, {"issue": "1"}, "acme/app")
+
+    assert kind.inputs(trigger).keys() == triggers["workflow_dispatch"]["inputs"].keys()
+    assert triggers["repository_dispatch"]["types"] == [kind.dispatch_type]
+    assert workflow["run-name"].startswith("onrecord ${{ inputs.key || github.event.client_payload.key ")
+    assert steps_of(file)[-1]["name"] == REFUSAL_STEP
+
+
+def test_each_thread_has_its_own_concurrency_group_so_that_no_run_cancels_another_threads():
+    [job] = yaml.safe_load((ROOT / "workflows" / "slack-reaction.yml").read_text())["jobs"].values()
+
+    assert re.findall(r"inputs\.(\w+)", job["concurrency"]["group"]) == ["channel_id", "thread_ts"]
+    assert job["concurrency"]["cancel-in-progress"] is False
+
+
+def test_a_job_installs_none_of_the_bridges_packages():
+    installed = set(re.findall(r"^([\w-]+)==", (ROOT / "requirements" / "job.txt").read_text(), re.M))
+
+    assert "slack-sdk" in installed
+    assert installed.isdisjoint({"flask", "sqlalchemy", "alembic", "granian", "rich"})
