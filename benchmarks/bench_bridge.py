@@ -1,4 +1,4 @@
-"""Acks a second beside an idle Bolt app. Every event is new, signed, and on disk before the bridge acks it."""
+"""Acks a second beside an idle Bolt app. Every event is new, signed, and on disk before its ack."""
 
 import asyncio
 import contextlib
@@ -93,8 +93,8 @@ def inbox_with(rows, file):
             """WITH RECURSIVE old(n) AS (SELECT 1 WHERE ?1 UNION ALL SELECT n + 1 FROM old WHERE n < ?1)
             INSERT INTO onrecord_triggers (key, user_id, kind, channel_id, message_ts, event_micros, payload,
                                            repository, state, received_at, due_at)
-            SELECT 'slack-reaction-intake:C1:' || (1770000000 + n) || '.000100:inbox_tray', 'U2', 'reaction', 'C1',
-                   '1.1', 1, '{}', 'acme/app', 'done', 0, ?2 FROM old""",
+            SELECT 'slack-reaction-intake:C1:' || (1770000000 + n) || '.000100:inbox_tray', 'U2', 'reaction',
+                   'C1', '1.1', 1, '{}', 'acme/app', 'done', 0, ?2 FROM old""",
             [rows, time.time() + 86_400],
         )
     return file

@@ -1,4 +1,4 @@
-"""The context job's dry run on made-up talk, in which one message in twenty names an issue."""
+"""The context job's dry run on made-up talk, in which some of the messages name an issue."""
 
 import json
 import random
@@ -21,7 +21,7 @@ TALK = (
 )
 
 
-def fixture(messages, issues):
+def fixture(messages, issues, share):
     chance = random.Random(1)
     titles = [f"{chance.choice(AREAS)} {chance.choice(FAULTS)} in region {n}" for n in range(1, issues + 1)]
     said, roots = [], {}
@@ -32,7 +32,7 @@ def fixture(messages, issues):
             "person": chance.randrange(200),
         }
         text, number = chance.choice(TALK).format(**words), chance.randrange(issues) + 1
-        if chance.random() < 0.05:
+        if chance.random() < share:
             names = (f"#{number}", f"<https://github.com/acme/app/issues/{number}>", titles[number - 1])
             text = f"On {chance.choice(names)}: {text}"
         channel, ts = f"C{chance.randrange(20)}", f"{1_780_000_000 + index * 20}.000100"
@@ -45,16 +45,17 @@ def fixture(messages, issues):
     return {"repository": {"full_name": "acme/app"}, "issues": listed, "messages": said}
 
 
-def plan(messages, issues, folder):
-    (folder / "talk.json").write_text(json.dumps(fixture(messages, issues)))
+def plan(messages, issues, share, folder):
+    (folder / "talk.json").write_text(json.dumps(fixture(messages, issues, share)))
     command = [ONRECORD, "dry-run", "talk.json", "--job", "context", "--format", "json"]
     return sorted((measure(command, {}, folder) for _ in range(3)), key=lambda run: run.seconds)[1]
 
 
 with tempfile.TemporaryDirectory() as name:
-    print("Context job")
-    tenth, whole = plan(10_000, 500, Path(name)), plan(100_000, 5_000, Path(name))
-    report("100,000 messages, 5,000 issues: median of 3", whole.seconds, "s", at_most=10)
-    report("Peak memory", whole.megabytes, "MB", at_most=500)
-    report("Time, over that for a tenth of both", whole.seconds / tenth.seconds, "x", at_most=12)
-    report("Comments planned", len(json.loads(whole.output)["planned"]))
+    for share in (0.01, 0.05):
+        print(f"Context job, where {share:.0%} of the messages name an issue")
+        tenth, whole = plan(10_000, 500, share, Path(name)), plan(100_000, 5_000, share, Path(name))
+        report("100,000 messages, 5,000 issues: median of 3", whole.seconds, "s", at_most=10)
+        report("Peak memory", whole.megabytes, "MB", at_most=500)
+        report("Time, over that for a tenth of both", whole.seconds / tenth.seconds, "x", at_most=12)
+        report("Comments planned", len(json.loads(whole.output)["planned"]))

@@ -1,5 +1,6 @@
 """Running the bridge under granian: a small supervisor, and one process that does all the work."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -98,6 +99,7 @@ def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any
     for name in missing_credentials(settings):
         log.warning(f"{name} is not set. Triggers are stored, and wait until it is.")
     log.info("listening", extra={"url": url, "delivery": settings.delivery})
+    gc.freeze()  # All that is loaded by now stays, so no ack need wait while it is searched for garbage.
     return create_app(settings, inbox, lambda: token is None or socket_mode.is_connected())
 
 

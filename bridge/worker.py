@@ -100,6 +100,7 @@ class Worker:
             lane.bell.set()
 
     def _work(self, lane: Lane) -> None:
+        self._inbox.yield_to_a_burst()
         lane.bell.clear()
         if paused := lane.seconds_paused():
             self._stopping.wait(min(paused, self._settings.poll_seconds))

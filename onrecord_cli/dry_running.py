@@ -1,5 +1,6 @@
 """Planning a job on saved files."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +22,7 @@ def load_saved(paths: Sequence[Path], settings: Settings) -> tuple[Saved, Settin
         server_url=settings.github_server_url,
         trusted_authors=settings.trusted_authors,
     )
+    gc.freeze()  # It is all kept to the end, and would otherwise be searched for garbage again and again.
     channel_ids = list(saved.slack.channel_ids())
     messages = (message for channel_id in channel_ids for message in saved.slack.all_messages(channel_id))
     reactors = {user for message in messages for reaction in message.reactions for user in reaction.users}

@@ -1,17 +1,22 @@
 """Many callers, one flush to disk."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+_CROWD = 4
+_LULL_SECONDS = 0.1
+
 
 @dataclass
 class _Group(Generic[T]):
     items: list[T] = field(default_factory=list)
-    written: threading.Event = field(default_factory=threading.Event)
+    # Held until the write is over, then passed along. An event would wake all at once, to fight for the GIL.
+    unwritten: threading.Lock = field(default_factory=threading.Lock)
     error: Exception | None = None
 
 
@@ -23,25 +28,35 @@ class GroupCommit(Generic[T]):
         self._next: _Group[T] = _Group()
         self._joining = threading.Lock()
         self._writing = threading.Lock()
+        self._crowded_until = 0.0
+
+    def wait_for_a_lull(self, most_seconds: float) -> None:
+        """For other work, which would take the interpreter from callers that have a deadline."""
+        deadline = time.monotonic() + most_seconds
+        while (pause := min(self._crowded_until, deadline) - time.monotonic()) > 0:
+            time.sleep(pause)
 
     def submit(self, item: T) -> None:
         """Returns once the item is written, or raises what the write raised."""
         with self._joining:
             group = self._next
             group.items.append(item)
-            is_first = len(group.items) == 1
+            if is_first := len(group.items) == 1:
+                group.unwritten.acquire()
         if is_first:
             self._lead(group)
-        group.written.wait()
-        if group.error:
-            raise group.error
+        with group.unwritten:
+            if group.error:
+                raise group.error
 
     def _lead(self, group: _Group[T]) -> None:
         with self._writing:
             with self._joining:
                 self._next = _Group()
+            if len(group.items) >= _CROWD:
+                self._crowded_until = time.monotonic() + _LULL_SECONDS
             try:
                 self._write(group.items)
             except Exception as error:
                 group.error = error
-        group.written.set()
+        group.unwritten.release()

@@ -73,6 +73,10 @@ class Inbox:
         """On disk when this returns. A later event starts its trigger afresh; a repeat changes nothing."""
         self._additions.submit(trigger)
 
+    def yield_to_a_burst(self) -> None:
+        """Acks come first, but a burst that goes on still lets a step through now and then."""
+        self._additions.wait_for_a_lull(most_seconds=1)
+
     def lease(self, state: State, repository: str, *, most: int, seconds: float) -> list[Trigger]:
         now = time.time()
         due = select(row.id).where(row.state == state, row.repository == repository, row.due_at <= now)

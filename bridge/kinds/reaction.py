@@ -53,8 +53,9 @@ class Reaction(Kind):
         if denial := reaction_denial(key, settings):
             return denial
         event_ts = event.event_ts or (f"{envelope.event_time}.000000" if envelope.event_time else item.ts)
-        trigger = reaction_trigger(key, event.user, emoji_name(event.reaction), event_ts, settings)
-        return replace(trigger, payload={**trigger.payload, **envelope.id_field})
+        return reaction_trigger(
+            key, event.user, emoji_name(event.reaction), event_ts, settings, **envelope.id_field
+        )
 
     def locate(self, trigger: Trigger, settings: Settings, slack: SlackSource) -> Trigger | Skip:
         message = slack.message(trigger.channel_id, trigger.message_ts)
@@ -74,7 +75,7 @@ class Reaction(Kind):
 
 
 def reaction_trigger(
-    key: ReactionKey, user_id: str, emoji: str, event_ts: str, settings: Settings
+    key: ReactionKey, user_id: str, emoji: str, event_ts: str, settings: Settings, **ids: str
 ) -> Trigger:
     return Trigger(
         key=str(key),
@@ -83,6 +84,6 @@ def reaction_trigger(
         channel_id=key.channel_id,
         message_ts=key.ts,
         event_micros=micros(event_ts),
-        payload={"reaction": emoji},
+        payload={"reaction": emoji, **ids},
         repository=settings.repository_for(key.channel_id),
     )

@@ -47,7 +47,8 @@ _ELSEWHERE = re.compile(r" (?:in|on|from) (?:the )?([\w.-]+/[\w.-]*\w)")
 _HIGHEST_RANK = 10
 
 _TITLE_PREFIX = re.compile(r"^\[[^\]]{1,30}\]\s*")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
+_HINT = re.compile(r"#[1-9]|issue|ticket")
 # Fewer words than this turn up in talk that is about something else.
 _SHORTEST_TITLE = 3
 
@@ -67,6 +68,8 @@ class Naming:
                 alike.setdefault(f" {' '.join(words)} ", []).append(issue.number)
 
     def issues_in(self, message: Message) -> dict[int, MatchedBy]:
+        if not self._may_name_one(message):
+            return {}
         prose, urls = to_prose(message), linked_urls(message)
         named: dict[int, MatchedBy] = dict.fromkeys(self._by_title(prose), "title")
         for found in _NUMBER.finditer(prose):
@@ -77,12 +80,20 @@ class Naming:
                 named[number] = "issue_url"
         return named
 
+    def _may_name_one(self, message: Message) -> bool:
+        """Few messages do, and this spares reading the markup of the rest."""
+        # Slack repeats a person's rich text in `text`. What an app sends may be anywhere.
+        if not message.text or message.attachments or message.is_from_bot:
+            return True
+        text = message.text.casefold()
+        return bool(_HINT.search(text) or self._title_starts(_WORD.findall(text.replace("&amp;", " "))))
+
+    def _title_starts(self, words: list[str]) -> set[tuple[str, ...]]:
+        return self._titles.keys() & zip(words, words[1:], words[2:], strict=False)
+
     def _by_title(self, prose: str) -> list[int]:
-        if not self._titles:
-            return []
         words = _WORD.findall(prose.casefold())
-        starts = self._titles.keys() & zip(words, words[1:], words[2:], strict=False)
-        if not starts:
+        if not (starts := self._title_starts(words)):
             return []
         text = f" {' '.join(words)} "
         found = {

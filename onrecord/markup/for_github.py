@@ -6,6 +6,7 @@ The text is parsed and written afresh, so only what is written here can reach Gi
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 
 from onrecord.markup.github_defusing import LIVE, defused, in_code, without_live_text
@@ -41,6 +42,11 @@ def github_markdown(
 
 def github_inline(text: str, *, secrets: Iterable[str] = ()) -> str:
     """Plain text as one line of Markdown, fit for a table cell, a link label or bold."""
+    return _inline(text, tuple(secrets))
+
+
+@lru_cache(maxsize=1024)  # Names, dates and labels come again and again.
+def _inline(text: str, secrets: tuple[str, ...]) -> str:
     return write_line(without_live_text(merged(_around_urls(_one_line(text, secrets)))))
 
 

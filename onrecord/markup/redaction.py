@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from onrecord.markup import secret_shapes
@@ -20,7 +21,11 @@ _MOST_PASSES = 4
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
     """Replace whatever looks like a secret, and each `known` value, with `[redacted]`."""
-    known = tuple(known)
+    return _redact(text, tuple(known))
+
+
+@lru_cache(maxsize=256)  # One text is often checked at several stages.
+def _redact(text: str, known: tuple[str, ...]) -> str:
     for _ in range(_MOST_PASSES):
         before, text = text, _replace(text, secret_ranges(text, known))
         if text == before:

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -56,6 +57,10 @@ class Template(Fields):
         return [value for value in self.leaves() if isinstance(value, Markdown) and value]
 
     def leaves(self) -> list[Any]:
+        return self._leaves
+
+    @cached_property
+    def _leaves(self) -> list[Any]:
         found: list[Any] = []
         map_leaves(self, found.append)
         return found
@@ -71,10 +76,10 @@ class SlackTemplate(Template):
 
 def map_leaves(value: Any, change: Callable[[Any], Any], *, most: int | None = None) -> Any:
     """The fields as plain data, with each value changed and each list cut to `most` entries."""
-    if isinstance(value, BaseModel):
-        return {name: map_leaves(inner, change, most=most) for name, inner in value}
     if isinstance(value, list | tuple):
         return [map_leaves(inner, change, most=most) for inner in value[:most]]
+    if not isinstance(value, str) and isinstance(value, BaseModel):
+        return {name: map_leaves(inner, change, most=most) for name, inner in value}
     return change(value)
 
 

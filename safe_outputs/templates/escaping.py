@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote as percent_encode
 
@@ -43,15 +44,21 @@ class Escaping:
         )
 
     def link(self, link: Link) -> str:
-        if host_of(link.url) is None:
+        if (address := _address(link.url, self.secrets)) is None:
             return self.literal(link.label)
         is_number = re.fullmatch(r"#\w+", link.label)
         label = link.label if is_number else self.literal(link.label)
-        address = percent_encode(self.clean(link.url), safe="/:?#&=%+@,;~!$*'")
         return f"[{label}]({address})"
 
     def clean(self, text: str) -> str:
         return redact(strip_invisible(text), self.secrets)
+
+
+@lru_cache(maxsize=256)  # A message is linked from its claim, its evidence and its quote.
+def _address(url: str, secrets: tuple[str, ...]) -> str | None:
+    if host_of(url) is None:
+        return None
+    return percent_encode(redact(strip_invisible(url), secrets), safe="/:?#&=%+@,;~!$*'")
 
 
 escaping: ContextVar[Escaping] = ContextVar("escaping")

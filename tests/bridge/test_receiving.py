@@ -63,6 +63,14 @@ def test_bad_requests_get_a_client_error_and_their_bodies_are_not_logged(start, 
     assert inbox() == []
 
 
+def test_a_body_that_arrives_in_pieces_is_read_whole(start, slack, inbox, reaction):
+    body, headers = slack.sign(reaction() | {"padding": "x" * 900_000})
+    pieces = (body[start : start + 1000] for start in range(0, len(body), 1000))
+
+    assert requests.post(f"{start().url}/slack/events", pieces, headers=headers).status_code == 200
+    assert len(inbox()) == 1
+
+
 def test_what_is_not_for_us_gets_200_and_is_not_stored(start, slack, inbox, reaction, team):
     slack.add_channel("C2")
     bridge, event = start(SLACK_TEAM_ID=slack.team_id), reaction()
