@@ -1,5 +1,7 @@
 """The command's entry point. A subcommand's module is imported only when it is called."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +36,9 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports and saved files make a great many objects and little garbage. At exit, none is worth finding.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         from onrecord.errors import OnrecordError
 
         try:
