@@ -36,7 +36,7 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Imports and saved files make a great many objects and little garbage. At exit, none is worth finding.
+        # Imports and saved files make a great many objects and little garbage. At exit, none matters.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
         from onrecord.errors import OnrecordError
