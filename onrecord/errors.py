@@ -41,7 +41,8 @@ def describe_problems(error: ValidationError, *, most: int = 3) -> str:
     problems = error.errors(include_input=False, include_url=False)
     described = []
     for problem in problems[:most]:
-        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+        steps = problem["loc"][:-1] if problem["type"] == "extra_forbidden" else problem["loc"]
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
         reason = problem["msg"].removeprefix("Value error, ")
         described.append(f"{place.lstrip('.')[:120]}: {reason}" if place else reason)
     if len(problems) > most:

@@ -39,6 +39,8 @@ class Batch:
     by_rules: bool = False
     # Someone with write access has approved it, so it needs no further review.
     reviewed: bool = False
+    # A notice, which must get out even if the trouble is with GitHub.
+    tells_of_trouble: bool = False
     # The trigger's thread: where `slack_reply` goes, and where a refusal is told.
     thread: SlackThread | None = None
     # By default the one that the thread's channel files into, else GITHUB_REPOSITORY.

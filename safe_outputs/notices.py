@@ -1,6 +1,7 @@
 """What onrecord says when it cannot do what was asked."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from onrecord.github.records import Issue
@@ -30,12 +31,14 @@ def in_thread(key: str, thread: SlackThread, wording: SlackTemplate, source: str
 
 
 def refusal_notice(key: str, thread: SlackThread, codes: Iterable[str], run: Link | None) -> Batch:
-    return in_thread(f"{key}:refused", thread, RefusalNotice(codes=sorted(set(codes)), run=run))
+    notice = in_thread(f"{key}:refused", thread, RefusalNotice(codes=sorted(set(codes)), run=run))
+    return replace(notice, tells_of_trouble=True)
 
 
 def failure_notice(key: str, thread: SlackThread, code: str, run: Link | None) -> Batch:
     """The job and the bridge share this key, so the thread hears it from only one of them."""
-    return in_thread(f"{key}:failed", thread, FailureNotice(code=code, run=run))
+    notice = in_thread(f"{key}:failed", thread, FailureNotice(code=code, run=run))
+    return replace(notice, tells_of_trouble=True)
 
 
 def missing_token_issue(github: GitHubSource, run: Link | None) -> Batch | Issue:

@@ -11,6 +11,10 @@ from safe_outputs.batch import Batch
 from safe_outputs.refusals import NotNeeded, Refusal
 
 _PLAIN_ADDRESS = re.compile(r"[\w.:/#?=&%+~\[\]-]{1,400}", re.ASCII)
+_NUMBERED_PAGE = re.compile(
+    r"/[^/]+/[^/#?]+(?:/(?:issues|pull|discussions|milestone|actions/runs)/(?:[0-9]{1,15}|NEW)"
+    r"(?:#(?:issue|discussion)comment-[0-9]{1,15})?|/releases/tag/v?[0-9.]{1,15})?/?"
+)
 _CLIMBS = re.compile(r"/(\.|%2e){1,2}(?=[/?#]|$)", re.IGNORECASE)
 
 
@@ -95,6 +99,10 @@ class Policy:
                 "github_source_url must be a page of GITHUB_REPOSITORY or of ONRECORD_ALLOWED_REPOSITORIES.",
             )
         return url
+
+    def is_wordless(self, source_url: str) -> bool:
+        page = source_url.removeprefix(self.settings.github_server_url)
+        return self.batch.by_rules or bool(_NUMBERED_PAGE.fullmatch(page))
 
     def links(self, addresses: Iterable[str]) -> None:
         """A link that a model wrote can carry data out. One that a person wrote is part of the record."""

@@ -49,6 +49,11 @@ class Publisher:
         with working_on(batch.key):
             return self._publish(batch, self._gate)[0]
 
+    def witness_of(self, batch: Batch) -> Made | None:
+        """Of its one item, which is not written if there is none."""
+        write = self._gate.decide(batch, {})[0].verdict
+        return write.find(self._services) if self._services and isinstance(write, Write) else None
+
     def ask_for_slack_token(self) -> None:
         if self._services is None or not self._settings.has_github_credentials:
             return

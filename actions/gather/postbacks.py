@@ -59,6 +59,9 @@ class IssueAndThread:
     syncs: bool
     unsynced: Sequence[Reply]
 
+    def key_of(self, subject: str) -> str:
+        return f"slack-postback:{self.issue.number}:{subject}"
+
 
 def remarks_on(issue: Issue, github: GitHubSource) -> list[Remark]:
     remarks = []

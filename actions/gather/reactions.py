@@ -6,7 +6,7 @@ from itertools import islice
 
 from actions.gather.images import Image, images_in
 from actions.gather.said import as_said, conversation
-from actions.gather.thread_record import Record
+from actions.gather.thread_record import Record, forgotten_on
 from actions.propose.similar import search_words
 from actions.propose.wording import Said, title_for
 from onrecord.access import may_copy_text
@@ -126,12 +126,10 @@ def _with_github_side(
     named: dict[str, list[Issue]] = {}
     if reacted_to := {key.ts for key in unfiled if key.meaning != Meaning.INTAKE}:
         named = record.named_in(sorted(messages, key=lambda message: message.ts not in reacted_to))
-    comments = {}
-    if unfiled:
-        comments = record.comments_on(
-            [*filed.values(), *(issue for each in named.values() for issue in each)]
-        )
-    context = replace(context, filed=filed, named=named, comments=comments)
+    linked = [*filed.values(), *(issue for each in named.values() for issue in each)] if unfiled else []
+    forgotten = {address for issue in linked for address in forgotten_on(issue, record.github)}
+    said = [each for each in context.said if (context.thread.channel_id, each.ts) not in forgotten]
+    context = replace(context, filed=filed, named=named, comments=record.comments_on(linked), said=said)
     intake = next((key for key in unfiled if key.meaning == Meaning.INTAKE), None)
     focus = next((said for said in context.said if intake and said.ts == intake.ts), None)
     if focus is None:

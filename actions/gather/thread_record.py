@@ -26,6 +26,17 @@ def cited_on(issue: Issue, github: GitHubSource) -> set[tuple[str, str]]:
     return {address for each in ours for address in permalinks_in(each.body)}
 
 
+def forgotten_on(issue: Issue, github: GitHubSource) -> set[tuple[str, str]]:
+    """The channel and ts of each message whose text was removed from there with /forget."""
+    cited: set[tuple[str, str]] = set()
+    forgotten: set[tuple[str, str]] = set()
+    for written, marker in written_by_us(issue, github):
+        cited |= permalinks_in(written.body).keys()
+        if marker.key.startswith(f"slack-postback:{issue.number}:forget:"):
+            forgotten = set(cited)
+    return forgotten
+
+
 def _texts(issue: Issue, github: GitHubSource) -> list[Issue | Comment]:
     return [issue, *github.comments(issue.number)]
 

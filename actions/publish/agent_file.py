@@ -7,12 +7,16 @@ from typing import Any
 from actions.event import Event
 from actions.publish.dry_settings import dry_settings
 from onrecord.errors import InputError
+from onrecord.logs import log
 from onrecord.settings import Settings
 from onrecord.settings.values import REPOSITORY
+from onrecord.skips import Skip
 from onrecord.triggers import KEY, SlackThread, ThreadInputs, digest
 from safe_outputs.batch import Batch
+from safe_outputs.report import Report
 
 _LONGEST_KEY = 200
+_MAY_BE_SO_ALREADY = (None, "add_labels", "close_issue", "slack_add_reaction")
 
 
 def batch_of(items: list[Any], file_name: str, key: str | None, settings: Settings) -> Batch:
@@ -37,6 +41,16 @@ def dry_settings_for(batch: Batch, settings: Settings) -> Settings:
         repository=settings.github_repository or next(named, "example/repository"),
         channel_ids=[*channels, *([batch.thread.channel_id] if batch.thread else [])],
     )
+
+
+def shared_key_warning(report: Report, settings: Settings) -> Skip | None:
+    """On a run's first attempt, a witness for the default key means that one step has published twice."""
+    repeats = (each for each in report.outcomes if each.code == "already-written")
+    if settings.github_run_attempt != "1" or all(each.type in _MAY_BE_SO_ALREADY for each in repeats):
+        return None
+    detail = "This step has published before in this run. If that was other work, give each its own `key`."
+    log.warning(detail)
+    return Skip(code="key-in-use", detail=detail)
 
 
 def _default_key(items: list[Any], file_name: str, settings: Settings) -> str:

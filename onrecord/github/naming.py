@@ -12,8 +12,8 @@ from onrecord.messages import Message
 MatchedBy = Literal["issue_url", "issue_number", "title"]
 
 _NUMBER = re.compile(
-    r"(?:(?<![\w/.-])(?P<repository>[\w.-]{1,40}/[\w.-]{1,100}) ?#"
-    r"|\b(?P<noun>issue|ticket)(?: no\.| number)? ?#?|(?<![\w/&#])#)"
+    r"(?:(?<![\w/.-])(?<!#)(?P<repository>[\w.-]{1,40}/[\w.-]{1,100}) ?#"
+    r"|\b(?P<noun>issue|ticket)(?: no\.| number)? ?#?|(?:(?<![\w/&#])|(?<=[0-9]/))#)"
     r"(?P<number>[1-9][0-9]{0,8})(?![\w%]|[.,:/-][0-9])",
     re.IGNORECASE,
 )
@@ -22,16 +22,24 @@ _COUNTED_THING = re.compile(
     r"|deployment|episode|floor|gate|grey|gray|hex|incident|invoice|item|job|line|mr|number|option|order|page"
     r"|phase|pipeline|po|point|priority|question|quote|rank|ranked|reason|receipt|release|room|round|row|rule"
     r"|run|seat|shipment|slide|sprint|step|store|suite|table|take|test|tip|transaction|try|unit|user|version"
-    r"|week|background|border|fill)(?: is|:)? $",
+    r"|week|background|border|fill|font|text)(?: is|:)? $",
     re.IGNORECASE,
 )
+_AS_A_VERB = re.compile(
+    r"(?:\b(?:anyone|can|could|i|just|please|should|someone|to|we|will|you)|['’](?:ll|d)|let['’]s) \w+ $",
+    re.IGNORECASE,
+)
+_ANY_ISSUE = re.compile(r"\b(?:an?|another|any|no|same|similar|that|the|this) $", re.IGNORECASE)
+# As in "stripe-node #42".
+_OTHER_PROJECT = re.compile(r"(?<![\w-])(?!re-)[a-z]+(?:-[a-z]+)+(?<!-up) $")
 _OTHER_TRACKER = re.compile(
     r"\b(?:freshdesk|helpdesk|intercom|jira|linear|salesforce|sentry|support|their|upstream|vendor|zendesk)"
     r"(?:['’]s)? $",
     re.IGNORECASE,
 )
 _BEFORE_A_RANK = re.compile(
-    r"(?:\b(?:a|are|at|be|her|his|is|its|my|now|our|still|the|their|was|your)|['’](?:s|re|m)) $",
+    r"(?:\b(?:a|are|at|be|her|his|(?<!issue )(?<!ticket )(?<!bug )is|its|my|now|our|still|the|their|was|your"
+    r"|choose|prefer|vote for|(?:go|going|went) with)|['’](?:s|re|m)) $",
     re.IGNORECASE,
 )
 _AFTER_A_RANK = re.compile(
@@ -40,10 +48,10 @@ _AFTER_A_RANK = re.compile(
     re.IGNORECASE,
 )
 _AFTER_AN_AMOUNT = re.compile(
-    r" (?:credits|days|hours|invoices|licen[cs]es|minutes|months|new|refunds|times|tokens|weeks|years)\b",
+    r" (?:credits|days|hours|hrs|invoices|licen[cs]es|mins|minutes|months|new|refunds|times|tokens|weeks|years)\b",
     re.IGNORECASE,
 )
-_ELSEWHERE = re.compile(r" (?:in|on|from) (?:the )?([\w.-]+/[\w.-]*\w)")
+_ELSEWHERE = re.compile(r" (?:in|on|from) (?:the )?([a-z0-9][a-z0-9.-]*/[\w.-]*\w)")
 _HIGHEST_RANK = 10
 
 _TITLE_PREFIX = re.compile(r"^\[[^\]]{1,30}\]\s*")
@@ -116,8 +124,10 @@ class Naming:
         if _OTHER_TRACKER.search(before):
             return False
         if found["noun"]:
-            return not _AFTER_AN_AMOUNT.match(after)
-        if len(found["number"]) in (6, 8) or _COUNTED_THING.search(before):  # So many digits are a colour.
+            return "#" in found[0] or not (_ANY_ISSUE.search(before) or _AFTER_AN_AMOUNT.match(after))
+        if len(found["number"]) in (6, 8):  # So many digits are a colour.
+            return False
+        if _OTHER_PROJECT.search(before) or (_COUNTED_THING.search(before) and not _AS_A_VERB.search(before)):
             return False
         return int(found["number"]) > _HIGHEST_RANK or not (
             _BEFORE_A_RANK.search(before) or _AFTER_A_RANK.match(after)
@@ -126,4 +136,7 @@ class Naming:
 
 def _labels_a_link(number: str, urls: Sequence[str]) -> bool:
     """A link shows only its label, and then its address decides."""
-    return any(re.search(rf"/{number}(?![\w-])", url) for url in urls)
+    return any(
+        re.search(rf"/(?:issues|pull|discussions)/{number}(?![\w-])|/{number}/?(?:[?#]|$)", url)
+        for url in urls
+    )

@@ -50,6 +50,7 @@ class RunnerSettings(SettingsGroup):
     github_step_summary: Path | None = None
     github_output: Path | None = None
     github_run_id: str | None = None
+    github_run_attempt: str | None = None
     github_job: str | None = None
     github_action: str | None = None
     job_index: str | None = None

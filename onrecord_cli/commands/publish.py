@@ -3,7 +3,7 @@ from typing import IO
 
 import click
 
-from actions.publish.agent_file import batch_of, dry_settings_for
+from actions.publish.agent_file import batch_of, dry_settings_for, shared_key_warning
 from actions.publish.session import LiveSession, Session
 from onrecord.locks import group_lock
 from onrecord_cli.plans import format_option, print_report
@@ -75,5 +75,7 @@ def command(
             else:
                 with group_lock(batch.key):
                     LiveSession.start(settings, report).carry_out([batch])
+                if key is None and (warning := shared_key_warning(report, settings)):
+                    report.skip(warning)
     print_report(report, output_format)
     context.exit(report.exit_status)

@@ -102,8 +102,8 @@ class Drafting(Write):
 
 def earlier_draft(write: Write, services: Services) -> Made | None:
     """A draft, even a discarded one, still stands for its message after safe mode is switched off."""
-    review, settings = write.review(), services.settings
-    if write.scope.batch.reviewed or not (review and review.channel_id):
+    batch, settings = write.scope.batch, services.settings
+    if batch.reviewed or batch.tells_of_trouble or not (write.needs_slack and write.review()):
         return None
     if not (settings.has_github_credentials and settings.github_repository):
         return None

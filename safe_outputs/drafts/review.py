@@ -69,7 +69,18 @@ class _Review:
             return self._skip("no-command", "Nobody with write access has a /send or /discard waiting.")
         # Of several that are waiting, the last is the reviewers' final word.
         comment, word = allowed[-1]
-        return self._send(comment) if word == "send" else self._conclude(comment, None)
+        if word == "send":
+            return self._send(comment)
+        # An earlier /send may have gone out in a run that ended before it could say so.
+        approvals = [each for each, word in allowed if word == "send"]
+        sent = self._already_sent() if approvals else None
+        return self._conclude(approvals[-1] if sent else comment, sent)
+
+    def _already_sent(self) -> Made | None:
+        try:
+            return self.publisher.witness_of(self._approved_batch())
+        except Refusal:
+            return None
 
     def _commands(self) -> list[tuple[Comment, str]]:
         """Those since the last one from a reviewer that was answered."""
@@ -118,8 +129,8 @@ class _Review:
         return Batch(
             key,
             [Step(item, key=key)],
-            # What a reaction copied keeps the links and labels that it would have had without review.
-            by_rules=self._is_a_reactions_record,
+            # What the rules copied keeps the links and labels that it would have had without review.
+            by_rules=self._is_a_reactions_record or key.startswith("slack-postback:"),
             reviewed=True,
             thread=self.marker.thread,
             repository=self.github.full_name,

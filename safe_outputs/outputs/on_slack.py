@@ -21,6 +21,7 @@ class Content:
     markdown: str
     text: str
     is_free_text: bool
+    may_be_private: bool
     source_url: str | None
 
 
@@ -35,14 +36,21 @@ class SlackWorded(Worded):
 
     def content(self, scope: Scope, channel_id: str) -> Content:
         template = self.worded_by(None if self.text is None else SlackText(text=self.text), "slack")
-        if template.has_free_text:
+        source_url = self._source_url(scope)
+        # An address can say anything too.
+        is_free_text = template.has_free_text or not (
+            source_url is None or scope.policy.is_wordless(source_url)
+        )
+        if is_free_text:
             scope.policy.free_text_in(channel_id)
         limit = scope.settings.slack_text_limit
         if not scope.batch.by_rules and sum(map(len, template.free_text())) > limit:
             raise Refusal("text-too-long", f"A message may have {limit:,} characters. Shorten it.")
-        source_url = self._source_url(scope)
         markdown = scope.slack_markdown(template)
-        return Content(markdown, scope.slack_text(markdown, source_url), template.has_free_text, source_url)
+        may_be_private = is_free_text and not template.quotes_the_repository
+        return Content(
+            markdown, scope.slack_text(markdown, source_url), is_free_text, may_be_private, source_url
+        )
 
     def _source_url(self, scope: Scope) -> str | None:
         source = (self.github_source_url or "").strip()

@@ -51,7 +51,7 @@ class Posting(SlackWrite):
             {**self.describe(), "type": "slack_post_message", "text": self.content.markdown},
             "text",
             reason="Safe mode is on." if held else None,
-            channel_id=self.channel_id if self.content.is_free_text else None,
+            channel_id=self.channel_id if self.content.may_be_private else None,
         )
 
     def find(self, services: Services) -> Made | None:

@@ -48,6 +48,8 @@ class Template(Fields):
     destination: ClassVar[Literal["github", "slack"]]
     # The rest state facts that the rules have checked, and an agent must not be able to imitate them.
     for_agents: ClassVar[bool] = False
+    # Its free text is in the repository already, so a draft there shows nobody anything new.
+    quotes_the_repository: ClassVar[bool] = False
 
     @property
     def has_free_text(self) -> bool:

@@ -7,6 +7,8 @@ from safe_outputs.templates.reactions import Quote
 
 
 class News(SlackTemplate):
+    quotes_the_repository = True
+
     issue: Link
 
 

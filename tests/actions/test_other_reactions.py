@@ -174,3 +174,16 @@ def test_the_launch_fixture_plans_the_four_other_reactions(onrecord):
         "slack-reaction-done": 44,
         "slack-reaction-context": 38,
     }
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_under_review_a_parent_and_its_reply_give_one_draft(team, slack, github, env, together):
+    env["ONRECORD_REVIEW_REACTIONS"] = "intake"
+    slack.react("C1", root := team.say(), "U2")
+    if not together:
+        team.run(root)
+
+    team.mark(team.say("+1, same here", root))
+
+    [draft] = github.issues()
+    assert [draft.html_url in text for text in team.heard()] == [True, True]

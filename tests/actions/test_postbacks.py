@@ -195,3 +195,48 @@ def test_news_from_long_ago_is_not_told(team, github):
 @pytest.mark.parametrize("number", ["0", "01", "twelve", ""])
 def test_a_bad_number_is_bad_input(team, call, number):
     assert call(number).exit_code == 2
+
+
+def test_refused_news_is_told_once_the_refusal_is_cured(team, github, issue, tmp_path):
+    (tmp_path / "triaged_reply.md.j2").write_text("{{ typo }}")
+    event = github.label(1, "triaged")
+
+    assert team.on(event, ONRECORD_TEMPLATES_DIR=tmp_path).exit_code == 1
+    assert "slack-triage-postback-sent" not in issue.labels
+    team.on(event)
+    assert "has been triaged" in team.heard()[-1]
+
+
+def test_an_old_remark_is_not_taken_for_the_question(team, github, clock, issue):
+    github.comment(1, "Is this customer even paying?", by="maintainer")
+    clock.advance(20 * 3600)
+
+    team.on(github.label(1, "needs-more-info", by="maintainer"))
+
+    assert "paying" not in team.heard()[0]
+
+
+def test_in_safe_mode_a_question_from_a_public_repository_is_reviewed_and_keeps_its_link(
+    team, github, env, issue
+):
+    github.repo.private, env["ONRECORD_SAFE_MODE"] = False, "on"
+    github.comment(1, "Does https://status.example.com/ show it?", by="maintainer")
+
+    team.on(github.label(1, "needs-more-info", by="maintainer"))
+    assert team.heard() == []
+    team.on(github.comment(2, "/send", by="maintainer"))
+
+    assert "status.example.com" in team.heard()[0]
+
+
+def test_in_strict_mode_a_duplicate_is_one_draft(team, github, clock, env, issue):
+    env["ONRECORD_SAFE_MODE"] = "strict"
+    github.comment(1, "Duplicate of #7", by="maintainer")
+    team.on(github.label(1, "duplicate"))
+    clock.advance(3600)
+    github.label(1, "bug")
+    github.unlabel(1, "duplicate")
+
+    team.on(github.label(1, "duplicate"))
+
+    assert len(github.issues()) == 2

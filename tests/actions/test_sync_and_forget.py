@@ -134,3 +134,12 @@ def test_forget_does_not_claim_to_be_done_until_it_is(team, github):
     assert len(issue.comments) == 1
     assert team.on(event).exit_code == 0
     assert "Safari" not in issue.body
+
+
+def test_a_later_reaction_does_not_copy_what_was_forgotten(team, github):
+    root, issue = team.file()
+    team.on(github.comment(1, "/forget", by="maintainer"))
+
+    team.mark(team.say("fixed now", root), "done")
+
+    assert ("fixed now" in issue.comments[-1].body, "Safari" in issue.comments[-1].body) == (True, False)

@@ -49,6 +49,9 @@ def test_writes_skips_and_failures_are_all_recorded(team, slack, github, post, a
         ISSUE | {"body": "https://zanzibar.evil.example/zanzibar"},
         {"type": "Zanzibar is ours | now"},
         ISSUE | {"labels": 7},
+        ISSUE | {"labels": ["xoxb-1111-2222-zanzibarzanzibar"]},
+        ISSUE | {"body": None, "template": "github_text", "template_fields": {"text": "a", "Zanzibar": 1}},
+        {"type": "slack_post_message", "channel_id": "C1", "text": "a", "github_source_url": "aw_\ud83d"},
     ],
 )
 def test_a_refusal_is_recorded_without_the_agents_text(team, audit, tmp_path, item):

@@ -200,3 +200,28 @@ def test_a_sensitive_label_waits_while_its_issue_is_filed(team, github, env):
     team.on(github.comment(2, "/send", by="maintainer"))
 
     assert github.issue(1).labels == ["from-slack", "Compliance Approved"]
+
+
+def test_words_in_the_source_address_are_free_text(team, slack, github, post, refusals):
+    item = post(None, template="slack_link", github_source_url=f"{team.issue_url(1)}#layoffs-on-Friday")
+
+    assert refusals(team.publish(item, ONRECORD_NO_FREE_TEXT_CHANNEL_IDS="C1")) == ["free-text-not-allowed"]
+    team.publish(item, ONRECORD_SAFE_MODE="on")
+    assert (slack.posts, github.issue(1).labels) == ([], ["slack-draft"])
+
+
+def test_discarded_fixed_wording_stays_discarded_too(team, github, post):
+    item = post(None, template="slack_link")
+    team.publish(item, ONRECORD_SAFE_MODE="strict")
+    team.on(github.comment(1, "/discard", by="maintainer"))
+
+    assert (team.publish(item).exit_code, team.heard()) == (0, [])
+
+
+def test_a_discard_that_comes_too_late_is_told_that_it_was_sent(team, github, draft, command):
+    github.fail("status", status=403, on="POST */comments")
+    team.on(command())
+
+    team.on(command("/discard"))
+
+    assert (len(team.heard()), "Sent, as approved" in draft.comments[-1].body) == (1, True)

@@ -207,3 +207,11 @@ def test_the_output_of_a_gh_aw_agent_passes(team, github, onrecord):
 
     assert result.exit_code == 0
     assert "[#2]" in github.issue(1).comments[0].body
+
+
+def test_a_step_that_publishes_twice_under_its_default_key_is_warned(team):
+    results = [
+        team.publish(issue_item(name), GITHUB_RUN_ID="7", GITHUB_RUN_ATTEMPT="1") for name in ("a", "b")
+    ]
+
+    assert ["key-in-use" in result.stdout for result in results] == [False, True]

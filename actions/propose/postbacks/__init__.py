@@ -7,6 +7,7 @@ from actions.propose.postbacks.news import News, news_of
 from actions.propose.postbacks.sync import comments_for_thread, replies_for_issue
 from onrecord.settings import Settings
 from onrecord.skips import Skip
+from onrecord.triggers import output_key
 from safe_outputs.batch import Batch, Step
 from safe_outputs.outputs.add_labels import AddLabels
 from safe_outputs.outputs.slack_post_message import SlackPostMessage
@@ -26,16 +27,14 @@ def propose_postbacks(state: IssueAndThread, settings: Settings) -> Iterator[Bat
 
 def _told(news: News, state: IssueAndThread) -> Batch | Skip:
     issue = state.issue
-    key = f"slack-postback:{issue.number}:{news.subject}"
+    key = state.key_of(news.subject)
     steps = []
-    # A notice that the reply was refused is a witness too.
-    if not (
-        news.was_told
-        or {f"{key}:slack_post_message:1", f"{key}:refused:slack_post_message:1"} & {*state.heard}
-    ):
+    if not (news.was_told or output_key(key, "slack_post_message") in state.heard):
         steps.append(Step(SlackPostMessage.in_thread(state.thread, news.wording, news.wording.issue.url)))
     if news.label and not issue.has_label(news.label):
         steps.append(Step(AddLabels(item_number=issue.number, labels=(news.label,)), follows=bool(steps)))
     if not steps:
         return Skip(code="already-written", detail="The thread has heard this.", key=key)
-    return Batch(key, steps, by_rules=True, thread=state.thread, repository=state.repository, since=news.at)
+    return Batch(
+        key, steps, by_rules=True, thread=state.thread, repository=state.repository, since=issue.created_at
+    )

@@ -15,9 +15,9 @@ from safe_outputs.templates.base import Link
 
 _DUPLICATE_OF = re.compile(r"\bdup(?:licate|e)? of (?:#|(https://\S+?/issues/))([0-9]{1,9})\b", re.IGNORECASE)
 _NOT_A_RESULT = {labels.FROM_SLACK, labels.TRIAGE_NEEDED, labels.TRIAGED, *labels.RESERVED}
-# How far from its label a comment can be, and be the reason for it.
-_QUESTION_SPAN = timedelta(days=1)
-_REQUEST_SPAN = timedelta(minutes=30)
+# How far from its label a comment can be, and be the reason for it. An older one was not meant for Slack.
+_NEAR = timedelta(minutes=30)
+_LATER = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class News:
     wording: wording.News
     # Says that the thread has heard.
     label: str | None = None
-    # By an older system, which leaves only that label.
+    # Though there is no such reply: an older system leaves only that label.
     was_told: bool = False
 
 
@@ -111,9 +111,11 @@ def _question(remarks: Sequence[Remark], labelled: IssueEvent) -> Remark | None:
 
     def fits(remark: Remark) -> bool:
         by_labeller = remark.comment.user == labelled.actor
-        if "?" in remark.text:
-            return (remark.by_writer or by_labeller) and distance(remark) <= _QUESTION_SPAN
-        return by_labeller and distance(remark) <= _REQUEST_SPAN
+        if "?" not in remark.text:
+            return by_labeller and distance(remark) <= _NEAR
+        made_at = remark.comment.created_at
+        is_later = made_at and labelled.created_at and made_at > labelled.created_at
+        return (remark.by_writer or by_labeller) and distance(remark) <= (_LATER if is_later else _NEAR)
 
     newest_first = [remark for remark in reversed(remarks) if remark.command is None and fits(remark)]
     return min(newest_first, key=lambda remark: ("?" not in remark.text, distance(remark)), default=None)

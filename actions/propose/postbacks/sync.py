@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from actions.gather.postbacks import IssueAndThread
 from actions.propose.postbacks.news import News
+from onrecord.triggers import output_key
 from safe_outputs.batch import Batch
 from safe_outputs.outputs.add_comment import AddComment
 from safe_outputs.templates.base import Link
@@ -31,4 +32,7 @@ def comments_for_thread(state: IssueAndThread) -> Iterator[News]:
             comment = remark.comment
             link = Link.to_issue(state.issue.number, comment.html_url)
             reply = CommentReply(issue=link, author=comment.user or "", text=remark.text.strip())
-            yield News(f"comment:{comment.id}", comment.created_at, reply)
+            subject = f"comment:{comment.id}"
+            # Its author can write it again, whereas other news is kept until the refusal is cured.
+            was_refused = output_key(f"{state.key_of(subject)}:refused", "slack_post_message") in state.heard
+            yield News(subject, comment.created_at, reply, was_told=was_refused)

@@ -81,10 +81,15 @@ class Capture:
 
     def thread_issue(self) -> Linked | None:
         """The one that intake filed from this thread."""
-        for key, linked in self._filed().items():
-            if (reaction := ReactionKey.parse(key)) and reaction.meaning == Meaning.INTAKE:
-                return linked
-        return None
+        return _by_intake(self._filed())
+
+    def thread_draft(self) -> Linked | None:
+        """An issue that intake proposed from this thread, and that still waits for review."""
+        waiting = {key: Linked.existing(issue) for key, issue in self.context.filed.items() if issue.is_open}
+        drafts = (waiting | self.planned).items()
+        return _by_intake(
+            {key: linked for key, linked in drafts if key.endswith(f":create_issue:1{KEY_SUFFIX}")}
+        )
 
     def linked(self) -> list[Linked]:
         """What the message names, else its thread's intake and what that names, else what else it filed."""
@@ -102,9 +107,10 @@ class Capture:
         return Quote.of(said.author, said.ts, said.permalink, said.markdown, shown)
 
     def _filed(self) -> dict[str, Linked]:
-        filed = self.context.filed.items()
-        existing = {key: Linked.existing(issue) for key, issue in filed if not key.endswith(KEY_SUFFIX)}
-        return existing | self.planned
+        existing = {key: Linked.existing(issue) for key, issue in self.context.filed.items()}
+        return {
+            key: linked for key, linked in (existing | self.planned).items() if not key.endswith(KEY_SUFFIX)
+        }
 
     @property
     def _amount(self) -> str:
@@ -122,6 +128,13 @@ class Capture:
 
 def wordless_subject(key: ReactionKey) -> str:
     return f"Message of {time_of(key.ts):%Y-%m-%d %H:%M} UTC"
+
+
+def _by_intake(filed: dict[str, Linked]) -> Linked | None:
+    for key, linked in filed.items():
+        if (reaction := ReactionKey.parse(key)) and reaction.meaning == Meaning.INTAKE:
+            return linked
+    return None
 
 
 def _distinct(issues: list[Linked]) -> list[Linked]:

@@ -1,7 +1,7 @@
 """File the message as an issue, or add it to the one that its thread has."""
 
 from actions.propose.reactions.capture import Capture
-from actions.propose.reactions.replies import comment_on, file_issue
+from actions.propose.reactions.replies import comment_on, file_issue, point_to_draft
 from actions.propose.similar import similar_issues
 from onrecord import labels
 from safe_outputs.batch import Batch
@@ -12,6 +12,8 @@ from safe_outputs.templates.reactions import IntakeComment, IntakeIssue, Similar
 def propose(capture: Capture) -> Batch:
     if issue := capture.thread_issue():
         return comment_on(capture, issue, IntakeComment(source=capture.source, copied=capture.copied))
+    if draft := capture.thread_draft():
+        return point_to_draft(capture, draft)
     similar = [
         Similar(issue=Link.to_issue(issue.number, issue.html_url), title=issue.title)
         for issue in similar_issues(capture.subject, capture.context.open_issues)

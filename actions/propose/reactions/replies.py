@@ -1,6 +1,7 @@
 """The batches that reactions end in: a write to the record, then a reply that links to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from actions.gather.reactions import ThreadContext
 from actions.propose.reactions.capture import Capture, Linked
@@ -32,9 +33,10 @@ def file_issue(
         parent=parent.number if parent else None,
         temporary_id=name,
     )
+    key = output_key(str(capture.key), "create_issue")
+    capture.planned[key + KEY_SUFFIX if capture.needs_review else key] = Linked.planned(name)
     if capture.needs_review:
         return _held(capture, issue)
-    capture.planned[output_key(str(capture.key), "create_issue")] = Linked.planned(name)
     reply = _reply(capture, FiledReply(meaning=capture.key.meaning, issue=Earlier(name), title=title), name)
     return _batch(capture, Step(issue), reply, _mark_as_told(name, follows=True))
 
@@ -53,7 +55,6 @@ def comment_on_the_linked_issue(capture: Capture, wording: GitHubTemplate) -> Ba
 
 
 def ask_which_issue(capture: Capture) -> Batch:
-    """Its own key leaves the reaction open, so that it is carried out once the thread has its issue."""
     settings, candidates = capture.settings, capture.linked()
     can_file = Meaning.INTAKE in settings.reactions_in(capture.key.channel_id)
     wording = WhichIssueNotice(
@@ -61,15 +62,16 @@ def ask_which_issue(capture: Capture) -> Batch:
         candidates=[linked.link for linked in candidates],
         intake_emoji=settings.slack_reaction_intake[0] if can_file else None,
     )
-    key = f"{capture.key}:{'several-issues' if candidates else 'no-issue'}"
-    context = capture.context
-    return Batch(
-        key,
-        [_reply(capture, wording, None)],
-        by_rules=True,
-        thread=context.thread,
-        repository=context.repository,
-    )
+    return _notice(capture, "several-issues" if candidates else "no-issue", wording)
+
+
+def point_to_draft(capture: Capture, draft: Linked) -> Batch:
+    return _notice(capture, "awaits-draft", HeldReply(draft=draft.link))
+
+
+def _notice(capture: Capture, reason: str, wording: SlackTemplate) -> Batch:
+    """Its own key leaves the reaction open, so that it is carried out once the thread has its issue."""
+    return replace(_batch(capture, _reply(capture, wording, None)), key=f"{capture.key}:{reason}")
 
 
 def already_recorded(capture: Capture) -> Batch | Skip | None:
