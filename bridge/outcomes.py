@@ -20,8 +20,8 @@ def moved(trigger: Trigger, state: State, code: str | None = None, detail: str |
     return replace(trigger, state=state, code=code, detail=detail, setbacks=0, due_at=time.time())
 
 
-def delivered(trigger: Trigger, at: float) -> Trigger:
-    earlier = trigger.run_id or trigger.earlier_run_id
+def delivered(trigger: Trigger, at: float, earlier_run_id: int | None) -> Trigger:
+    earlier = earlier_run_id or trigger.earlier_run_id
     return replace(trigger, deliveries=trigger.deliveries + 1, delivered_at=at, earlier_run_id=earlier)
 
 

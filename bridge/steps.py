@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bridge.deliveries.base import Delivery
 from bridge.inbox import Inbox
 from bridge.kinds import KINDS
-from bridge.outcomes import after_run, delivered, moved
+from bridge.outcomes import after_run, backoff, delivered, moved, postponed
 from bridge.trigger import State, Trigger
 from bridge.voice import Voice
 from onrecord.access import channel_denial, person_denial
@@ -41,6 +41,9 @@ class Steps:
                 return moved(trigger, State.FAILED, error.code, str(error))
             case State.WAITING:
                 return moved(trigger, State.FAILING, error.code, str(error))
+            case State.RUNNING if error.status not in (403, 404):
+                # As with an expired token. Nobody knows yet how the run ended.
+                return postponed(trigger, error.code, str(error), backoff(trigger.setbacks, self.settings))
             case State.RUNNING:
                 detail = "Delivered. To follow runs, give the bridge's token the Actions permission (read)."
                 return moved(trigger, State.DONE, "run-unseen", detail)
@@ -73,7 +76,7 @@ class Steps:
         pace, most = _pace(triggers[0].repository), self.settings.dispatch_per_hour
         turns = [turn for _ in triggers if (turn := self.inbox.turns.take(pace, most=most, seconds=_HOUR))]
         going, staying = triggers[: len(turns)], triggers[len(turns) :]
-        started = time.time()
+        started, earlier = time.time(), {each.key: self.inbox.latest_run(each.key) for each in going}
         try:
             runs = self.delivery.deliver(going) if going else ()
         except Exception:
@@ -81,13 +84,24 @@ class Steps:
                 self.inbox.turns.give_back(turn)  # Or an outage would use up the hour.
             raise
         gone = zip(going, runs, strict=True)
-        return [*(after_run(delivered(each, started), run, self.settings) for each, run in gone), *staying]
+        return [
+            *(
+                after_run(delivered(each, started, earlier[each.key]), run, self.settings)
+                for each, run in gone
+            ),
+            *staying,
+        ]
 
     def _follow(self, trigger: Trigger) -> Trigger:
         run = self.delivery.follow(trigger)
         # GitHub cancels a waiting run when another of its thread arrives, and that one does the work of both.
         thread = ("repository", "kind", "channel_id", "thread_ts")
-        if run.status == "cancelled" and self.inbox.is_overtaken(trigger, *thread):
+        left_to_its_own_run = self.settings.predates_installation(trigger.message_ts)
+        if (
+            run.status == "cancelled"
+            and not left_to_its_own_run
+            and self.inbox.is_overtaken(trigger, *thread)
+        ):
             return _overtaken(trigger)
         return after_run(trigger, run, self.settings)
 

@@ -61,9 +61,9 @@ class Voice:
         )
         for outcome in self._publisher().publish_quietly(notice):
             if outcome.status == "failed":
-                code = outcome.code or ""
-                is_passing = code == "rate-limited" or code.endswith("-unavailable")
-                raise (Unavailable if is_passing else ServiceError)(code, outcome.detail or "")
+                raise (Unavailable if outcome.may_pass else ServiceError)(
+                    outcome.code or "", outcome.detail or ""
+                )
 
     def _run_link(self, trigger: Trigger) -> Link | None:
         home = f"{self._settings.github_server_url}/{trigger.repository}"

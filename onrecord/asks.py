@@ -30,7 +30,7 @@ def keys_on(message: Message, settings: Settings) -> list[ReactionKey]:
 
 def check_ask(key: ReactionKey, message: Message, settings: Settings, slack: SlackSource) -> Ask | Skip:
     """One allowed person among those who reacted is enough."""
-    denial = reaction_denial(key, settings) or _subject_denial(message, slack)
+    denial = reaction_denial(key, settings) or subject_denial(message, slack)
     if denial is None:
         denial = Skip(code="reaction-removed", detail="The reaction is no longer on the message.")
         for emoji, user_id in _reactors(key.meaning, message, settings, slack):
@@ -40,7 +40,7 @@ def check_ask(key: ReactionKey, message: Message, settings: Settings, slack: Sla
     return denial.about(key)
 
 
-def _subject_denial(message: Message, slack: SlackSource) -> Skip | None:
+def subject_denial(message: Message, slack: SlackSource) -> Skip | None:
     if message.is_deleted:
         return Skip(code="message-not-found", detail="The message was deleted.")
     if slack.identity().wrote(message):

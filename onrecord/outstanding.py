@@ -16,8 +16,10 @@ from onrecord.triggers import ReactionKey
 from onrecord.witnesses import own_messages
 
 _OLDER_ROOTS = timedelta(days=7)
-# After these notices, the person is to reply and react again.
-_ASKS_FOR_A_REPLY = (":no-issue:", ":several-issues:")
+# After these notices, a reply may have settled which issue is meant.
+_ASKS_FOR_A_REPLY = (":no-issue:", ":several-issues:", ":awaits-draft:")
+# After these, the work is still to be done once someone has cured the cause.
+_TROUBLE = (":failed:", ":refused:")
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ class Outstanding:
         identity = self.slack.identity()
         last_spoken = max((message.ts for message in thread if not identity.wrote(message)), default="")
         for reply in own_messages(thread, identity).values():
-            is_superseded = reply.ts < last_spoken and any(part in reply.key for part in _ASKS_FOR_A_REPLY)
-            if ReactionKey.parse(reply.key) == key and not is_superseded:
+            unsettled = (*_TROUBLE, *_ASKS_FOR_A_REPLY) if reply.ts < last_spoken else _TROUBLE
+            if ReactionKey.parse(reply.key) == key and not any(part in reply.key for part in unsettled):
                 return True
         owes_reply = self.settings.posts_in(key.channel_id)
         for issue in self.github.own_issues(self.since):

@@ -40,9 +40,15 @@ def audited(settings: Settings) -> Iterator[Report]:
         record(Outcome("failed", code="internal-error", detail=f"{type(error).__name__}. See the log."))
         raise
     finally:
-        # Trying again cannot cure a refusal, and the bridge needs to know that.
-        refused = bool(report.having("refused")) and not report.having("failed")
-        _append(settings.github_output, f"refused={json.dumps(refused)}\n")
+        _append(settings.github_output, _for_the_bridge(report))
+
+
+def _for_the_bridge(report: Report) -> str:
+    """It does not deliver again after a refusal, which the thread has heard of. It waits out an outage."""
+    failures = report.having("failed")
+    told = [each for each in report.having("refused") if each.code != "missing-slack-token"]
+    outage = "unavailable=true\n" if any(each.may_pass for each in failures) else ""
+    return f"refused={json.dumps(bool(told) and not failures)}\n{outage}"
 
 
 def _row(outcome: Outcome) -> str:

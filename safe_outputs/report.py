@@ -24,6 +24,11 @@ class Outcome:
     # The final text. It goes to whoever ran the command, and never to a log, summary or receipt.
     plan: dict[str, Any] = field(default_factory=dict, repr=False)
 
+    @property
+    def may_pass(self) -> bool:
+        """It failed for a reason that goes away by itself."""
+        return self.code in ("slack-unavailable", "github-unavailable", "rate-limited")
+
     def facts(self) -> dict[str, Any]:
         """Everything but the text."""
         made = self.made

@@ -61,7 +61,9 @@ def gather_thread(
     slack: SlackSource,
     github: GitHubSource,
     search: Search | None = None,
+    trigger: ReactionKey | None = None,
 ) -> ThreadContext:
+    """The `trigger` is known to be a new reaction, however old its message."""
     thread = SlackThread(channel_id=messages[0].channel_id, ts=messages[0].root_ts)
     record = Record(github, settings)
     replies = own_messages(messages, slack.identity())
@@ -71,6 +73,9 @@ def gather_thread(
         for key in keys_on(message, settings):
             if reply := replies.get(output_key(str(key), "slack_post_message")):
                 answered[key] = _filed_by(key, reply, record)
+            elif key != trigger and settings.predates_installation(key.ts):
+                detail = "The message is older than ONRECORD_INSTALLED_AT."
+                checked.append((Skip(code="before-installation", detail=detail, key=str(key)), message))
             else:
                 checked.append((check_ask(key, message, settings, slack), message))
     skips = [result for result, _ in checked if isinstance(result, Skip)]

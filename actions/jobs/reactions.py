@@ -48,7 +48,7 @@ def _run_thread(key: ReactionKey, thread_ts: str, session: LiveSession) -> None:
         session.report.skip(skip)
     if messages:
         github = session.services.github(settings.repository_for(key.channel_id))
-        context = gather_thread(messages, settings, slack, github, github.search_open_titles)
+        context = gather_thread(messages, settings, slack, github, github.search_open_titles, key)
         session.carry_out(propose_reactions(with_images_copied(context, session), settings))
 
 

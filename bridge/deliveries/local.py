@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 
 from bridge.deliveries.base import Delivery, Run
 from bridge.kinds import KINDS
+from bridge.requirements import missing_credentials
 from bridge.trigger import Trigger
-from onrecord.errors import ServiceError
+from onrecord.errors import InputError, ServiceError, Unavailable
 from onrecord.settings import Settings
 
 # With -I, a folder named `bridge` or `actions` in the working directory is not imported.
@@ -23,22 +24,26 @@ class Local(Delivery):
     # The child takes its thread's lock, so these never write to one thread at once.
     threads = 4
 
-    def __init__(self, command: Sequence[str] = _COMMAND) -> None:
-        self._command = command
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
 
     def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
         [trigger] = triggers
+        if missing := missing_credentials(self._settings):
+            raise InputError(f"{missing[0]} is not set. Set it, and start the bridge again.")
         with TemporaryDirectory(prefix="onrecord-") as folder:
             event, output = Path(folder, "event.json"), Path(folder, "output")
             event.write_text(json.dumps({"inputs": KINDS[trigger.kind].inputs(trigger)}))
             output.touch()
             status = self._run(event, output)
-            refused = b"refused=true" in output.read_bytes().splitlines()
+            outputs = output.read_bytes().splitlines()
+        if b"unavailable=true" in outputs:
+            raise Unavailable("job-unavailable", "The job could not reach Slack or GitHub.")
         if status == 2:
             raise ServiceError(
                 "bad-settings", "The job rejected its settings. Its error is in the bridge's log."
             )
-        return [Run("succeeded" if status == 0 else "refused" if refused else "failed")]
+        return [Run("succeeded" if status == 0 else "refused" if b"refused=true" in outputs else "failed")]
 
     def _run(self, event: Path, output: Path) -> int | None:
         environment = os.environ | {
@@ -49,7 +54,7 @@ class Local(Delivery):
         try:
             # Its log joins ours. Its standard output may quote Slack, so that does not.
             return subprocess.call(
-                self._command,
+                _COMMAND,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -59,5 +64,4 @@ class Local(Delivery):
             return None
 
 
-def create(settings: Settings) -> Local:
-    return Local()
+create = Local

@@ -47,7 +47,7 @@ def _by_name(github: GitHubReader, trigger: Trigger) -> Any:
     )
     for run in islice(newest_first, _MOST_RUNS_SEARCHED):
         if run["display_title"] == run_name(trigger.key):
-            return None if run["id"] == trigger.earlier_run_id else run
+            return None if run["id"] <= (trigger.earlier_run_id or 0) else run
     return None
 
 

@@ -22,7 +22,7 @@ from onrecord.settings import Settings
 
 _DAY = 86_400
 # Slack may resend an event for 24 hours, and only its row tells that from a new one.
-KEPT_FOR = {State.DONE: 2 * _DAY, State.SKIPPED: 2 * _DAY, State.FAILED: 30 * _DAY}
+KEPT_FOR = {State.DONE: 2 * _DAY, State.SKIPPED: 2 * _DAY, State.FAILED: 31 * _DAY}
 _AFRESH = {"state": State.NEW, "setbacks": 0, "deliveries": 0, "code": None, "detail": None, "lease": None}
 _FROM_THE_EVENT = (
     "key",
@@ -126,6 +126,12 @@ class Inbox:
         with self.database.reading() as connection:
             return connection.scalar(settled.limit(1)) is not None
 
+    def latest_run(self, key: str) -> int | None:
+        """For anyone's request."""
+        with self.database.reading() as connection:
+            run_id: int | None = connection.scalar(select(func.max(row.run_id)).where(row.key == key))
+        return run_id
+
     def installed_at(self) -> datetime:
         with self.database.reading() as connection:
             return datetime.fromtimestamp(connection.execute(select(installation.c.at)).scalar_one(), UTC)
@@ -143,10 +149,10 @@ class Inbox:
         return self._change(chosen, {**_AFRESH, "received_at": now, "due_at": now})
 
     def drop(self, key: str | None) -> int:
-        """Give up on a key, or else on all that failed. Rows stay, so that a redelivery does nothing."""
+        """Give up on a key, or on all that failed. Rows stay, so that no retry or catch-up revives it."""
         chosen = and_(row.key == key, row.state != State.DONE) if key else row.state == State.FAILED
         dropped = {"state": State.SKIPPED, "code": "dropped", "detail": None, "lease": None}
-        return self._change(chosen, {**dropped, "due_at": time.time() + KEPT_FOR[State.SKIPPED]})
+        return self._change(chosen, {**dropped, "due_at": time.time() + KEPT_FOR[State.FAILED]})
 
     def tallies(self) -> dict[State, Tally]:
         """Of the states that may need attention."""

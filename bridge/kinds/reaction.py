@@ -9,6 +9,7 @@ from bridge.envelopes import Envelope
 from bridge.kinds.base import MESSAGE_GONE, Kind
 from bridge.trigger import Trigger, micros
 from onrecord.access import reaction_denial
+from onrecord.asks import subject_denial
 from onrecord.messages import emoji_name
 from onrecord.settings import Settings
 from onrecord.skips import Skip
@@ -59,7 +60,9 @@ class Reaction(Kind):
 
     def locate(self, trigger: Trigger, settings: Settings, slack: SlackSource) -> Trigger | Skip:
         message = slack.message(trigger.channel_id, trigger.message_ts)
-        return replace(trigger, thread_ts=message.root_ts) if message else MESSAGE_GONE
+        if message is None:
+            return MESSAGE_GONE
+        return subject_denial(message, slack) or replace(trigger, thread_ts=message.root_ts)
 
     def workflow(self, settings: Settings) -> str:
         return settings.reaction_workflow

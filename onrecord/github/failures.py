@@ -8,6 +8,7 @@ from typing import Any
 from onrecord.errors import RateLimited, ServiceError, Unavailable
 
 _REMEDIES = {
+    307: "The repository was renamed. Put its new name in the settings.",
     401: "The token is wrong or has expired. Replace GITHUB_TOKEN.",
     403: "The token lacks a permission, or the issue is locked. Check the job's `permissions`.",
     404: "Check the name and the number, and that the token can see the repository.",

@@ -38,8 +38,8 @@ _OTHER_TRACKER = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_A_RANK = re.compile(
-    r"(?:\b(?:a|are|at|be|her|his|(?<!issue )(?<!ticket )(?<!bug )is|its|my|now|our|still|the|their|was|your"
-    r"|choose|prefer|vote for|(?:go|going|went) with)|['’](?:s|re|m)) $",
+    r"(?:\b(?:a|are|at|be|her|his|(?<!issue )(?<!ticket )(?<!bug )is|its|my|now|our|still|the"
+    r"|their|was|your|choose|prefer|vote for|(?:go|going|went) with)|['’](?:s|re|m)) $",
     re.IGNORECASE,
 )
 _AFTER_A_RANK = re.compile(

@@ -32,8 +32,12 @@ def exchange(
     """The answer's headers and its JSON."""
     given = {name: value for name, value in (parameters or {}).items() if value is not None}
     try:
-        return requester.requestJsonAndCheck(verb, path, given or None, input=body)
+        headers, answer = requester.requestJsonAndCheck(verb, path, given or None, input=body)
     except GithubException as error:
         raise explain(f"{verb} {path}", error.status, error.headers or {}, error.data) from None
     except (requests.RequestException, ValueError) as error:
         raise unavailable(f"{verb} {path}", type(error).__name__) from None
+    # PyGithub follows a read to a renamed repository, but hands back a write's redirect as its result.
+    if "location" in headers and isinstance(answer, dict) and answer.get("message") == "Moved Permanently":
+        raise explain(f"{verb} {path}", 307, headers, answer)
+    return headers, answer

@@ -111,7 +111,8 @@ def _stand_in_id(saved: SavedIssue, earlier: list[Any]) -> int:
 
 
 def _read_issue_event(saved: SavedIssue, raw: Raw) -> None:
-    saved.events.append(IssueEvent.model_validate({"id": _stand_in_id(saved, saved.events), **_present(raw)}))
+    event = IssueEvent.model_validate({"id": _stand_in_id(saved, saved.events), **_present(raw)})
+    saved.events.append(event.model_copy(update={"event": event.event.strip().lower()}))
 
 
 def _read_collaborator(writes: dict[str, bool], raw: Raw) -> None:

@@ -19,3 +19,6 @@ class ScheduleSettings(SettingsGroup):
 
     reaction_workflow: WorkflowFile = "slack-reaction.yml"
     postback_workflow: WorkflowFile = "slack-postback.yml"
+
+    def predates_installation(self, ts: str) -> bool:
+        return self.installed_at is not None and float(ts) < self.installed_at.timestamp()

@@ -108,7 +108,7 @@ class _Review:
             outcome = self._refuse(refusal)
         if outcome.status == "written" or outcome.code == "already-written":
             return self._conclude(command, outcome.made)
-        if outcome.code in ("slack-unavailable", "github-unavailable", "rate-limited"):
+        if outcome.may_pass:
             return None  # The command stays unanswered, so a rerun carries it out.
         return self._return(command, "refused", [f"{outcome.code}: {outcome.detail}"])
 
@@ -158,7 +158,7 @@ class _Review:
                 Step(AddLabels(item_number=made.number, labels=(labels.POSTBACK_SENT,)), follows=True)
             )
         batch = Batch(reply.key, items, by_rules=True, thread=reply.thread, repository=self.github.full_name)
-        return all(each.code != "slack-unavailable" for each in self.publisher.publish_quietly(batch))
+        return not any(each.may_pass for each in self.publisher.publish_quietly(batch))
 
     @property
     def _is_a_reactions_record(self) -> bool:

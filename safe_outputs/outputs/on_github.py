@@ -18,6 +18,8 @@ from safe_outputs.templates.general import GitHubText
 
 
 def _digits_as_number(value: Any) -> Any:
+    if isinstance(value, float) and value.is_integer():  # JSON has one kind of number.
+        return int(value)
     is_digits = isinstance(value, str) and re.fullmatch(r"#?[0-9]{1,9}", value)
     return int(value.lstrip("#")) if is_digits else value
 

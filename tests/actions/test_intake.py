@@ -271,3 +271,13 @@ def test_an_intake_takes_at_most_eight_calls_however_large_the_repository_and_ol
 
     assert team.mark(team.say(ts="1500000000.000100")).exit_code == 0
     assert len(github.calls) <= 8
+
+
+def test_a_run_leaves_alone_the_threads_reactions_from_before_the_installation(team, slack, github, env):
+    env["ONRECORD_INSTALLED_AT"] = "2026-06-01T09:00Z"
+    slack.react("C1", root := team.say(ts="1700000000.000100"), "U2", "pushpin")
+
+    result = team.mark(root)
+
+    assert [issue.title for issue in github.issues()] == [f"[Slack Intake] {REPORT}"]
+    assert "before-installation" in result.stdout

@@ -112,3 +112,11 @@ def test_a_reply_under_a_quiet_issue_is_synced(team, github, env, sweep):
 
     assert [sweep(), sweep()] == [["slack-postback:1"], []]
     assert "iPad" in issue.comments[0].body
+
+
+def test_a_notice_of_failure_is_no_reason_to_leave_the_work_undone(team, github, sweep):
+    github.fail("status", status=403, on="POST */issues")
+    team.mark(team.say())
+    assert "could not put this on the record" in team.heard()[0]
+
+    assert (len(sweep()), len(github.issues())) == (1, 1)

@@ -228,3 +228,62 @@ def test_an_app_that_cannot_sign_in_says_why(team, github, change, remedy):
 
     assert result.exit_code != 0
     assert remedy in result.stderr
+
+
+def test_a_run_that_cannot_be_read_for_now_is_not_taken_as_done(start, github, inbox, reaction, settled):
+    expired = github.fail("status", status=401, on="GET */actions/runs/*", times=None)
+    finish_each(github, "failure")
+    start(ONRECORD_RUN_ATTEMPTS="1").send(reaction())
+    wait_for(lambda: inbox()[0]["code"] == "github-401")
+
+    expired.clear()
+
+    assert settled("failed")["code"] == "run-failed"
+
+
+def test_another_persons_earlier_run_is_not_taken_for_this_one(
+    start, slack, github, inbox, reaction, settled
+):
+    finish_each(github, "success")
+    bridge, event = (
+        start(ONRECORD_DELIVERY="repository_dispatch", ONRECORD_RUN_START_SECONDS="0.1"),
+        reaction(),
+    )
+    bridge.send(event)
+    settled("done")
+    github.on_dispatch = lambda dispatch: setattr(run_of(github, dispatch), "exists", False)
+
+    bridge.send(slack.react("C1", event["event"]["item"]["ts"], "U1"))
+
+    assert settled("failed")["code"] == "run-unstarted"
+
+
+def test_a_renamed_repository_is_named_as_the_cause(start, github, reaction, settled):
+    github.fail("status", status=307, on="POST */dispatches")
+
+    start().send(reaction())
+
+    assert "renamed" in settled("failed")["detail"]
+
+
+def test_a_reaction_on_the_apps_own_message_costs_no_run(start, team, slack, github, settled):
+    start().send(slack.react("C1", team.say(by=slack.bot_user_id), "U2"))
+
+    assert (settled("skipped")["code"], github.dispatches) == ("own-message", [])
+
+
+def test_a_dropped_trigger_outlasts_the_window_of_catch_up(
+    start, store, onrecord, inbox, reaction, settled, monkeypatch
+):
+    bridge = start()
+    bridge.send(reaction())
+    key = settled("running")["key"]
+    onrecord("inbox", "drop", key)
+    bridge.child.kill()
+    opened, now = Inbox(store), time.time()
+
+    monkeypatch.setattr(time, "time", lambda: now + 30 * 86_400)
+    opened.prune()
+
+    assert opened.knows(key)
+    opened.close()

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
+from onrecord.settings import Settings
 from tests.rig.bridge import unwritable, wait_for
 from tests.rig.team import key_of
 
@@ -64,6 +65,8 @@ def test_a_kill_in_a_burst_loses_no_acked_event_and_repeats_at_most_the_call_in_
 def test_a_dispatch_that_was_in_flight_at_the_kill_is_repeated_and_still_one_issue_results(
     start, team, slack, github, reaction
 ):
+    # These two decide how soon a restart takes the work up.
+    assert Settings().lease_seconds + Settings().poll_seconds < 10
     bridge = start(ONRECORD_LEASE_SECONDS="2")
     github.fail("hang-after", on="POST */dispatches")
     bridge.send(reaction())

@@ -180,3 +180,18 @@ def test_a_reply_in_a_synced_thread_starts_its_issues_run_and_nothing_else_does(
     team.dispatched(dispatch)
     assert "iPad" in issue.comments[0].body
     assert slack.ephemerals == []
+
+
+def test_local_delivery_waits_for_a_token_and_then_out_an_outage(start, github, inbox, reaction):
+    local = {"ONRECORD_DELIVERY": "local", "ONRECORD_RUN_ATTEMPTS": "1", "ONRECORD_LEASE_SECONDS": "2"}
+    bridge = start(**local, GITHUB_TOKEN=None)
+    bridge.send(reaction())
+    wait_for(lambda: inbox()[0]["code"] == "settings")
+    bridge.child.kill()
+    github.fail("status", times=None)
+
+    start(**local)
+    wait_for(lambda: inbox()[0]["code"] == "job-unavailable")
+    github.recover()
+
+    wait_for(github.issues)

@@ -105,3 +105,12 @@ def test_the_wheel_runs_the_demo_elsewhere(tmp_path):
     assert not [
         name for name in zipfile.ZipFile(wheel).namelist() if "pycache" in name or name.startswith("tests")
     ]
+
+
+def test_an_issues_events_are_read_in_any_case(onrecord, tmp_path):
+    original = FIXTURES / "follow-up.json"
+    (tmp_path / "typed.json").write_text(original.read_text().replace('"labeled"', '" Labeled"'))
+
+    plans = [onrecord("dry-run", file, "--job", "postbacks").stdout for file in (original, "typed.json")]
+
+    assert plans[0] == plans[1]

@@ -67,7 +67,9 @@ def test_an_unreadable_file_is_recorded(team, onrecord, audit):
     assert [line["code"] for line in audit()] == ["bad-input"]
 
 
-def test_a_missing_slack_token_opens_one_issue_that_each_failed_run_links(team, github, post, audit):
+def test_a_missing_slack_token_opens_one_issue_that_each_failed_run_links(
+    team, github, post, audit, tmp_path
+):
     for run in ("1", "2"):
         assert team.publish(post(), SLACK_BOT_TOKEN=None, GITHUB_RUN_ID=run).exit_code == 1
     assert team.mark(team.say(), SLACK_BOT_TOKEN=None).exit_code == 1
@@ -75,6 +77,8 @@ def test_a_missing_slack_token_opens_one_issue_that_each_failed_run_links(team, 
     [issue] = github.issues()
     assert issue.title == "[Slack Integration] Configure SLACK_BOT_TOKEN"
     assert [line["url"] for line in audit() if "url" in line] == [issue.html_url] * 3
+    # The job could not tell the thread, so it leaves that to the bridge.
+    assert "refused=true" not in (tmp_path / "output").read_text()
 
 
 def test_every_code_has_its_cause_and_remedy_in_the_docs():

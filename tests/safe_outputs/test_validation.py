@@ -204,3 +204,10 @@ def test_the_schema_agrees_with_the_gate(team, onrecord, post):
         post(thread_ts="x"),
     ):
         assert not validator.is_valid({"items": [item]})
+
+
+@pytest.mark.parametrize("number", [12, 12.0, "12", "#12"])
+def test_an_issues_number_is_read_as_agents_write_it(team, number):
+    result = team.publish({"type": "add_comment", "item_number": number, "body": "Hi"}, flags=["--dry-run"])
+
+    assert result.json["planned"][0]["item_number"] == 12

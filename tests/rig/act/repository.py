@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.rig.tools import ROOT
 
-VENDORED = ("actions", "bridge", "onrecord", "onrecord_cli", "safe_outputs", "requirements")
+VENDORED = ("actions", "onrecord", "onrecord_cli", "safe_outputs", "requirements")  # As in docs/setup.md.
 STANDINS = Path(__file__).with_name("standins")
 
 

@@ -110,6 +110,9 @@ class FakeGitHub(Store, People, FakeService):
                     "X-RateLimit-Remaining": 0,
                     "X-RateLimit-Reset": reset,
                 }
+            case "status" if fault.status == 307:
+                moved = f"{self.api_url}/repositories/{self.repo.id}"
+                reply = Reply(307, {"message": "Moved Permanently", "url": moved}, {"Location": moved})
             case "error":  # As GraphQL fails: inside a 200.
                 reply = Reply(200, {"data": None, "errors": [{"type": fault.error, "message": fault.error}]})
             case _:
