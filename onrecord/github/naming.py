@@ -48,7 +48,8 @@ _AFTER_A_RANK = re.compile(
     re.IGNORECASE,
 )
 _AFTER_AN_AMOUNT = re.compile(
-    r" (?:credits|days|hours|hrs|invoices|licen[cs]es|mins|minutes|months|new|refunds|times|tokens|weeks|years)\b",
+    r" (?:credits|days|hours|hrs|invoices|licen[cs]es|mins|minutes|months"
+    r"|new|refunds|times|tokens|weeks|years)\b",
     re.IGNORECASE,
 )
 _ELSEWHERE = re.compile(r" (?:in|on|from) (?:the )?([a-z0-9][a-z0-9.-]*/[\w.-]*\w)")
