@@ -9,7 +9,8 @@ def check_settings(settings: Settings) -> None:
     if not (settings.slack_signing_secret or settings.slack_app_token):
         missing.insert(0, "SLACK_SIGNING_SECRET (on the Slack app's Basic Information page)")
     channels = settings.slack_allowed_channel_ids
-    if not (settings.github_repository or all(settings.channel(each).repository for each in channels)):
+    each_has_its_own = channels and all(settings.channel(each).repository for each in channels)
+    if not (settings.github_repository or each_has_its_own):
         missing.append("GITHUB_REPOSITORY (where the workflow is, such as acme/app)")
     if missing:
         listed = "".join(f"\n  {name}" for name in missing)

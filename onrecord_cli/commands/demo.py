@@ -6,8 +6,7 @@ from onrecord.resources import shipped
 from onrecord_cli.demo.display import show_introduction, show_scene
 from onrecord_cli.demo.staging import play
 
-# Those with reactions. The plainest comes last, where it stays on the screen.
-_FIXTURES = ("launch-week.json", "first-week.json")
+_FIXTURES_WITH_REACTIONS = ("first-week.json", "launch-week.json")
 
 
 @click.command("demo")
@@ -24,7 +23,7 @@ def command() -> None:
     console = Console()
     console.width = min(console.width, 110)
     show_introduction(console)
-    for fixture in _FIXTURES:
+    for fixture in _FIXTURES_WITH_REACTIONS:
         for scene in play(shipped("fixtures") / fixture):
             show_scene(console, scene)
     console.print("\nNothing was written. To try your own messages: [bold]onrecord dry-run EXPORT.zip[/]")

@@ -120,7 +120,7 @@ def test_event_files_from_a_signed_event_through_a_commit_race_and_a_replay(
 ):
     before, workflow = github.repo.git.head("main").sha, "slack-event-files.yml"
     race = github.fail(on="POST /graphql", before=lambda _: github.add_files({"theirs.txt": "Came first"}))
-    bridge = Bridge(onrecord, slack, {"ONRECORD_DELIVERY": "event_file"})
+    bridge = Bridge(onrecord, slack, {"ONRECORD_DELIVERY": "event_file", "ONRECORD_SWEEP_HOURS": "0"})
     for text in ("Login fails on Safari", "Export times out"):
         bridge.send(slack.react("C1", team.say(text), "U2"))
         bridge.wait_until_delivered()
