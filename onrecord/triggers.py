@@ -15,6 +15,7 @@ Timestamp = Annotated[str, StringConstraints(pattern=rf"^{TIMESTAMP}$")]
 # Keys stand in HTML comments, run names and logs, so they hold nothing that needs escaping.
 KEY = r"[A-Za-z0-9][A-Za-z0-9_.:/-]{0,299}"
 
+POSTBACK = "slack-postback"
 EVENT_FILES = "slack-events/inbox"
 _REACTION_KEY = re.compile(rf"slack-reaction-({'|'.join(Meaning)}):({SLACK_ID}):({TIMESTAMP}):([a-z_]+)")
 
@@ -42,9 +43,13 @@ def output_key(trigger_key: str, output_type: str, ordinal: int = 1) -> str:
     return f"{trigger_key}:{output_type}:{ordinal}"
 
 
+def postback_key(*parts: str | int) -> str:
+    return ":".join(map(str, (POSTBACK, *parts)))
+
+
 def reply_key(channel_id: str, ts: str) -> str:
     """Of a run that a thread's reply starts."""
-    return f"slack-postback:{channel_id}:{ts}"
+    return postback_key(channel_id, ts)
 
 
 def digest(*parts: str) -> str:
@@ -75,7 +80,7 @@ class ThreadInputs(BaseModel):
 class PostbackInputs(BaseModel):
     """The issue's number names the concurrency group."""
 
-    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")] = "slack-postback"
+    key: Annotated[str, StringConstraints(pattern=rf"^{KEY}$")] = POSTBACK
     # Written in one way only, or one issue would have two groups.
     issue: Annotated[str, BeforeValidator(str), StringConstraints(pattern=r"^[1-9][0-9]{0,8}$")]
 

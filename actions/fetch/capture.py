@@ -6,6 +6,7 @@ from typing import Any
 from actions.fetch.audience import Audience
 from actions.fetch.scrubbing import Scrubber
 from actions.fetch.selection import Selection
+from onrecord.github.records import api_time
 from onrecord.markup.from_slack.message import mentioned_ids
 from onrecord.messages import Message, time_of
 from onrecord.witnesses import metadata_for, own_messages
@@ -58,7 +59,7 @@ class Capture:
             "message_ts": message.ts,
             "thread_ts": message.root_ts,
             "permalink": self._slack.permalink(message),
-            "created_at": f"{time_of(message.ts):%Y-%m-%dT%H:%M:%SZ}",
+            "created_at": api_time(time_of(message.ts)),
             "author_id": message.user_id,
             "bot_id": message.bot_id,
             "subtype": message.subtype,

@@ -12,7 +12,7 @@ from actions.fetch.fixture import Fixture
 from actions.fetch.selection import Selection
 from onrecord.access import channel_denial
 from onrecord.errors import InputError, ServiceError
-from onrecord.github.records import Repository
+from onrecord.github.records import Repository, api_time
 from onrecord.logs import log
 from onrecord.services import Services
 from onrecord.settings import Settings
@@ -55,7 +55,7 @@ def fetch(request: Request, services: Services, report: Report) -> str | None:
         detail = "No thread was captured, so nothing is written. Try more --hours, or --all."
         report.skip(Skip(code="nothing-to-capture", detail=detail))
         return None
-    heading = {"fetched_at": f"{now:%Y-%m-%dT%H:%M:%SZ}", "lookback_hours": request.hours}
+    heading = {"fetched_at": api_time(now), "lookback_hours": request.hours}
     about = {"repository": repository.model_dump(include={"full_name", "private"})} if repository else {}
     return destination.write(fixture.with_added({**heading, **about, **capture.parts()}))
 

@@ -16,7 +16,7 @@ from onrecord.settings import Settings
 from onrecord.skips import Skip
 from onrecord.slack.source import SlackSource
 from onrecord.syncing import is_synced_reply
-from onrecord.triggers import ReactionKey, SlackThread
+from onrecord.triggers import ReactionKey, SlackThread, postback_key
 from onrecord.witnesses import Marker, own_messages
 from safe_outputs.drafts.form import KEY_SUFFIX
 
@@ -60,7 +60,7 @@ class IssueAndThread:
     unsynced: Sequence[Reply]
 
     def key_of(self, subject: str) -> str:
-        return f"slack-postback:{self.issue.number}:{subject}"
+        return postback_key(self.issue.number, subject)
 
 
 def remarks_on(issue: Issue, github: GitHubSource) -> list[Remark]:

@@ -8,7 +8,7 @@ from onrecord.github.records import Comment, Issue
 from onrecord.github.source import GitHubSource, issue_number_in, trusted_marker
 from onrecord.messages import Message, time_of
 from onrecord.settings import Settings
-from onrecord.triggers import ReactionKey, SlackThread
+from onrecord.triggers import ReactionKey, SlackThread, postback_key
 from onrecord.witnesses import Marker, OwnMessage, permalinks_in
 
 # Each costs a call. Past two the answer is "several" anyway.
@@ -32,7 +32,7 @@ def forgotten_on(issue: Issue, github: GitHubSource) -> set[tuple[str, str]]:
     forgotten: set[tuple[str, str]] = set()
     for written, marker in written_by_us(issue, github):
         cited |= permalinks_in(written.body).keys()
-        if marker.key.startswith(f"slack-postback:{issue.number}:forget:"):
+        if marker.key.startswith(f"{postback_key(issue.number, 'forget')}:"):
             forgotten = set(cited)
     return forgotten
 

@@ -15,7 +15,7 @@ from onrecord.locks import group_lock
 from onrecord.logs import working_on
 from onrecord.skips import Skip
 from onrecord.slack.source import SlackSource
-from onrecord.triggers import PostbackInputs
+from onrecord.triggers import PostbackInputs, postback_key
 
 if TYPE_CHECKING:
     from onrecord.saved import Saved
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def run(event: Event, session: LiveSession) -> None:
     number = event.number or int(event.inputs_as(PostbackInputs).issue)
     github = session.services.github()
-    with working_on(f"slack-postback:{number}"), group_lock(f"postbacks:{github.full_name}:{number}"):
+    with working_on(postback_key(number)), group_lock(f"postbacks:{github.full_name}:{number}"):
         issue = github.issue(number)
         if issue is None:
             session.report.skip(Skip(code="target-not-found", detail=f"{github.full_name} has no #{number}."))

@@ -13,13 +13,12 @@ from actions.publish.dispatching import Inputs, dispatch
 from actions.publish.session import LiveSession
 from onrecord.errors import ServiceError
 from onrecord.github.failures import tolerating
-from onrecord.github.reader import api_time
-from onrecord.github.records import Issue
+from onrecord.github.records import Issue, api_time
 from onrecord.github.workflows import added_at, run_name, runs_of
 from onrecord.messages import time_of
 from onrecord.outstanding import Outstanding
 from onrecord.skips import Skip
-from onrecord.triggers import DispatchInputs, PostbackInputs
+from onrecord.triggers import DispatchInputs, PostbackInputs, postback_key
 from safe_outputs.batch import Batch
 from safe_outputs.report import Outcome
 
@@ -84,7 +83,7 @@ def _postbacks(since: datetime, session: LiveSession) -> Iterator[PostbackInputs
         if not isinstance(state, Skip) and any(
             isinstance(each, Batch) for each in propose_postbacks(state, settings)
         ):
-            yield PostbackInputs(key=f"slack-postback:{issue.number}", issue=str(issue.number))
+            yield PostbackInputs(key=postback_key(issue.number), issue=str(issue.number))
 
 
 def _changed_issues(since: datetime, now: datetime, session: LiveSession) -> Iterator[Issue]:

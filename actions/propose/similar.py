@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from onrecord import labels
+from onrecord.github.naming import without_prefix
 from onrecord.github.records import Issue
 
-_PREFIX = re.compile(r"^\[[^\]]{1,30}\]\s*")
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _COMMON = """
@@ -46,7 +46,7 @@ def similar_issues(title: str, issues: Sequence[Issue]) -> list[Issue]:
 
 
 def _words(title: str) -> list[str]:
-    return [word for word in _WORD.findall(_PREFIX.sub("", title).casefold()) if word not in _COMMON_WORDS]
+    return [word for word in _WORD.findall(without_prefix(title).casefold()) if word not in _COMMON_WORDS]
 
 
 def _stems(title: str) -> set[str]:

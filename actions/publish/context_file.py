@@ -7,7 +7,7 @@ from typing import Any
 
 from actions.gather.context import IssueContext, Match
 from onrecord.errors import InputError
-from onrecord.github.reader import api_time
+from onrecord.github.records import api_time
 from onrecord.markup.redaction import redact
 from onrecord.messages import time_of
 

@@ -13,7 +13,8 @@ from bridge.kinds import KINDS
 from bridge.trigger import Trigger
 from onrecord.errors import ServiceError, Unavailable
 from onrecord.github.failures import remedies
-from onrecord.github.reader import GitHubReader, api_time
+from onrecord.github.reader import GitHubReader
+from onrecord.github.records import api_time
 from onrecord.triggers import EVENT_FILES, digest
 
 _COMMIT = """mutation ($input: CreateCommitOnBranchInput!) {

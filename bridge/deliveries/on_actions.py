@@ -8,7 +8,8 @@ from bridge.deliveries.base import Delivery, Run, Status
 from bridge.expiring import Expiring
 from bridge.trigger import Trigger
 from onrecord.github.failures import tolerating
-from onrecord.github.reader import GitHubReader, api_time
+from onrecord.github.reader import GitHubReader
+from onrecord.github.records import api_time
 from onrecord.github.workflows import run_name
 from onrecord.patience import Patience
 from onrecord.services import Services

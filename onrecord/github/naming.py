@@ -62,6 +62,11 @@ _HINT = re.compile(r"#[1-9]|issue|ticket")
 _SHORTEST_TITLE = 3
 
 
+def without_prefix(title: str) -> str:
+    """Such as `[Slack Intake]`."""
+    return _TITLE_PREFIX.sub("", title)
+
+
 class Naming:
     """For one repository. Only the `titled` issues can be named by their exact title."""
 
@@ -71,7 +76,7 @@ class Naming:
         # By their first words, so that a message costs the same however many issues there are.
         self._titles: dict[tuple[str, ...], dict[str, list[int]]] = {}
         for issue in titled:
-            words = _WORD.findall(_TITLE_PREFIX.sub("", issue.title).casefold())
+            words = _WORD.findall(without_prefix(issue.title).casefold())
             if len(words) >= _SHORTEST_TITLE:
                 alike = self._titles.setdefault(tuple(words[:_SHORTEST_TITLE]), {})
                 alike.setdefault(f" {' '.join(words)} ", []).append(issue.number)

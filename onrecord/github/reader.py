@@ -1,7 +1,7 @@
 """Reading a live repository."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import cache, reduce
 from itertools import takewhile
 from operator import getitem
@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from onrecord.github.client import GitHubClient
 from onrecord.github.failures import tolerating
-from onrecord.github.records import Comment, Issue, IssueEvent, Repository
+from onrecord.github.records import Comment, Issue, IssueEvent, Repository, api_time
 from onrecord.github.source import ACTIONS_BOT
 from onrecord.settings import Settings
 
@@ -18,10 +18,6 @@ from onrecord.settings import Settings
 CLOCK_SKEW = timedelta(minutes=5)
 _DUPLICATE_OF = """query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) { duplicateOf { number url } } } }"""
-
-
-def api_time(moment: datetime) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 class GitHubReader:

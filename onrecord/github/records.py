@@ -16,6 +16,10 @@ Body = Annotated[str, BeforeValidator(lambda value: value or "")]
 Moment = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
 
 
+def api_time(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 

@@ -9,6 +9,7 @@ import click
 from bridge.inbox import Inbox
 from bridge.trigger import UNFINISHED, State, Trigger
 from onrecord.errors import InputError
+from onrecord.github.records import api_time
 from onrecord_cli.startup import start
 
 _FACTS = ("key", "state", "kind", "user_id", "repository", "deliveries", "run_id", "code", "detail")
@@ -74,6 +75,4 @@ def _change(change: Callable[[Inbox, str | None], int], key: str | None, failed:
 
 def _facts(trigger: Trigger) -> dict[str, Any]:
     received = datetime.fromtimestamp(trigger.received_at, UTC)
-    return {name: getattr(trigger, name) for name in _FACTS} | {
-        "received_at": f"{received:%Y-%m-%dT%H:%M:%SZ}"
-    }
+    return {name: getattr(trigger, name) for name in _FACTS} | {"received_at": api_time(received)}

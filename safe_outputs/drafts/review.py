@@ -9,7 +9,7 @@ from onrecord.github.reader import GitHubReader
 from onrecord.github.records import Comment, Issue
 from onrecord.github.source import command_in, trusted_marker
 from onrecord.skips import Skip
-from onrecord.triggers import ReactionKey, output_key
+from onrecord.triggers import POSTBACK, ReactionKey, output_key
 from onrecord.witnesses import Marker
 from safe_outputs import issues, notices
 from safe_outputs.batch import Batch, Step
@@ -130,7 +130,7 @@ class _Review:
             key,
             [Step(item, key=key)],
             # What the rules copied keeps the links and labels that it would have had without review.
-            by_rules=self._is_a_reactions_record or key.startswith("slack-postback:"),
+            by_rules=self._is_a_reactions_record or key.startswith(f"{POSTBACK}:"),
             reviewed=True,
             thread=self.marker.thread,
             repository=self.github.full_name,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from actions.gather.postbacks import Remark
 from actions.propose.reactions.capture import wordless_subject
 from onrecord.github.records import Comment, Issue
-from onrecord.triggers import ReactionKey, output_key
+from onrecord.triggers import ReactionKey, output_key, postback_key
 from onrecord.witnesses import Marker, permalinks_in
 from safe_outputs.batch import Batch, Step
 from safe_outputs.outputs.add_comment import AddComment
@@ -26,7 +26,7 @@ def propose_forgetting(
     if not commands:
         return
     command = commands[-1]
-    key = f"slack-postback:{issue.number}:forget:{command.id}"
+    key = postback_key(issue.number, "forget", command.id)
     if any(marker.key == output_key(key, "add_comment") for _, marker in ours):
         return
     copies = [
