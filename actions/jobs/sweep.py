@@ -73,7 +73,8 @@ def _postbacks(since: datetime, session: LiveSession) -> Iterator[PostbackInputs
     settings, services, now = session.settings, session.services, datetime.now(UTC)
     github, installed = services.github(), None
     with tolerating(404):  # A team may do without post-backs.
-        installed = settings.installed_at or added_at(github, settings.postback_workflow)
+        added = added_at(github, settings.postback_workflow)
+        installed = settings.installed_at or added
     for issue in _changed_issues(max(since, installed), now, session) if installed else ():
         try:
             state = gather_issue(issue, now, settings, services.slack, github)

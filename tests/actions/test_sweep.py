@@ -120,3 +120,12 @@ def test_a_notice_of_failure_is_no_reason_to_leave_the_work_undone(team, github,
     assert "could not put this on the record" in team.heard()[0]
 
     assert (len(sweep()), len(github.issues())) == (1, 1)
+
+
+@pytest.mark.parametrize("installed_at", [None, "2026-06-01T09:00Z"])
+def test_a_team_without_the_post_back_workflow_gets_no_dispatch_to_it(team, github, sweep, installed_at):
+    github.add_files({".github/workflows/slack-postback.yml": None})
+    team.file()
+    github.label(1, "triaged", by=BOT)
+
+    assert sweep(ONRECORD_INSTALLED_AT=installed_at) == []
