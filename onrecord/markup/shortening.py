@@ -68,7 +68,7 @@ def _at_clause(text: str, limit: int) -> str:
         text[: found.start()].rstrip(",;: ")
         for found in _CLAUSE_END.finditer(text, limit * 2 // 5, limit + 12)
     ]
-    if whole := [clause for clause in clauses if 0 < len(clause) <= limit and _is_closed(clause)]:
+    if whole := [clause for clause in clauses if 0 < len(clause) <= limit and is_closed(clause)]:
         return whole[-1]
     words = text[:limit].split(" ")[:-1]
     while words and words[-1].lower() in GRAMMAR:
@@ -77,7 +77,7 @@ def _at_clause(text: str, limit: int) -> str:
     return f"{kept}{ELLIPSIS}" if kept and len(kept) >= limit // 2 else ""
 
 
-def _is_closed(clause: str) -> bool:
+def is_closed(clause: str) -> bool:
     return clause.count('"') % 2 == 0 and all(
         clause.count(left) == clause.count(right) for left, right in _PAIRS.items()
     )

@@ -73,7 +73,8 @@ def _list_fact(items: list[TitleSentence], parsed: MessageParts) -> Fact:
 def _informs(sentence: TitleSentence) -> bool:
     if sentence.text.endswith(("?", "？")) or not sentence.topics:
         return False
-    return _kind(sentence.text) != "detail" or (len(sentence.topics) > 1 and not sentence.sets_scene)
+    sets_scene = vocabulary.SETUP.match(sentence.text) and not sentence.has_point
+    return _kind(sentence.text) != "detail" or (len(sentence.topics) > 1 and not sets_scene)
 
 
 def _kind(text: str) -> str:

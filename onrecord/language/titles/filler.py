@@ -3,6 +3,7 @@
 import re
 
 from onrecord.language.titles.vocabulary import PROBLEM, topic_words
+from onrecord.markup.redaction import redact_contact_details
 
 # Without the right arrow, which people use as a word.
 _EMOJI = (
@@ -11,7 +12,7 @@ _EMOJI = (
 )
 _PAUSE = r"(?: ?[,.:;!?…—–、，。！]+| -+(?= )|$)"
 _AUDIENCE = r"(?:team|all|everyone|everybody|folks|guys|y'all|there|people|friends|gang)"
-_ASK = (
+ASK = (
     r"(?:(?:can|could|would|will|should|shall) (?:you|we|u|someone|somebody|anyone|anybody|one of you)"
     r"(?: mind)?|(?:we|someone|somebody|i) (?:really |probably )?(?:should|needs? to|ought to|have to|must)"
     r"|let's|i'll|need to)(?: (?:please|pls|maybe|also|just|probably|really|quickly|kindly|be able to))*"
@@ -23,13 +24,12 @@ _FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|cut|w
 _PLEASE = r"(?:please|pls|plz)"
 
 
-def _pattern(template: str, *choices: str) -> re.Pattern[str]:
+def pattern_of(*choices: str, then: str = "") -> re.Pattern[str]:
     """An apostrophe in a choice may be straight, curly or left out."""
-    return re.compile(template.format("|".join(choices)).replace("'", "['’]?"), re.IGNORECASE)
+    return re.compile(f"(?:{'|'.join(choices)}){then}".replace("'", "['’]?"), re.IGNORECASE)
 
 
-_POLITE_OPENING = _pattern(
-    r"(?:{})\s*",
+_POLITE_OPENING = pattern_of(
     rf"{_EMOJI}|[,;:!?…—–•◦^>、，。！]|[-*.]+(?= |$)|\.\.+|\((?:or|and|cc|sorry) [^()]*\)",
     # A vote, but no country's code: the rest of the phone number would go unrecognised.
     r"\+[0-9]+\b(?!(?:[ ().-]{0,3}[0-9]){6})",
@@ -42,7 +42,7 @@ _POLITE_OPENING = _pattern(
     r"|my name is [^,.]{1,30}"
     rf"|\w+ here(?=,)|(?:i have|i've got) (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
     rf"(?:morning|afternoon|evening|gm|yo|happy \w+day)(?: {_AUDIENCE}\b|{_PAUSE})"
-    rf"|{_AUDIENCE}(?:,|(?= (?:the|i|we|our) ))",
+    rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|we|our|how) ))",
     r"(?:fyi|fwiw|btw|psa|ugh+|hm+|um+|uh+|oh(?: no)?|oof|yikes|wow|lol|argh|so(?! (?:many|much|far))|also"
     r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can|let's|this|then)\b)|okay|honestly"
     rf"|basically|apparently|(?:just )?(?:an? )?(?:quick )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
@@ -54,50 +54,15 @@ _POLITE_OPENING = _pattern(
     r"(?:unrelated|off[ -]topic) but\b|hope (?:you|everyone|all|y'all)\b[^,.!]{0,40}" + _PAUSE,
     r"(?:sorry|apologies) (?:to|for|if|in advance)\b.{0,60}?(?:,? but\b|[,.:!—–]| - |$)",
     r"(?:not sure|no idea|don't know|(?:this )?(?:might|may) be|probably)\b.{0,60}?\bbut\b",
-    rf"(?:{_ASK} )?{_FILE} {_RECORD} (?:for|from|about|out of) (?:this|that|it|the above)"
+    rf"(?:{ASK} )?{_FILE} {_RECORD} (?:for|from|about|out of) (?:this|that|it|the above)"
     rf"(?: thread| message| one)?(?: (?:and|with|so) .*|{_PAUSE})",
-    rf"(?:{_ASK} )?{_FILE} {_RECORD}(?: {_PLEASE})?"
+    rf"(?:{ASK} )?{_FILE} {_RECORD}(?: {_PLEASE})?"
     rf"(?: (?:for|about|regarding|re|that|saying|to track|to|because)\b|{_PAUSE})",
-    rf"(?:{_ASK} )?(?:file|track|log|record|capture) (?:this|that|it)(?: as {_RECORD})?"
+    rf"(?:{ASK} )?(?:file|track|log|record|capture) (?:this|that|it)(?: as {_RECORD})?"
     rf"(?: {_PLEASE})?{_PAUSE}",
+    then=r"\s*",
 )
-_ANYONE = r"(?:(?:is|has|have|does|do|did|would|can|could) )?(?:(?:any|some)(?:one|body)|you)(?: else| here)?"
-_WE_ARE = r"(?:i|we)(?:'m|'re|'ve| am| are| have| was)?(?: been| also| still| just| keep)?"
-WHETHER = re.compile(
-    r"(?:if|whether) (there|it|I|we|you)(?:\Ws| (is|are|can|could|should|would|has))\b", re.I
-)
-_WANTS_TO_KNOW = (
-    rf"(?:(?:{_ANYONE}(?: please)?|(?:{_WE_ARE}(?:'d| would)? )?(?:just )?(?:want\w*|like|need|trying) to)"
-    r" (?:know|explain|tell me|ask|check|confirm|understand|(?:find|figure) out|have an?y? ideas?)"
-    rf"|any ideas?(?: on)?|(?:{_WE_ARE} )?(?:just )?(?:wonder(?:ing|ed)?|curious|not sure|unsure))"
-    rf"(?= (?:how|why|what|where|which|the difference|{WHETHER.pattern})\b)"
-)
-ASKS_INDIRECTLY = _pattern("{}", _WANTS_TO_KNOW)
-_OPENING_FRAME = _pattern(
-    r"(?:{})\s+",
-    r"(?:(?:i|we) (?:think|believe|guess|suspect)|turns out|(?:it )?(?:looks|seems|appears) (?:like|that)"
-    rf"|(?:{_WE_ARE} |just )?(?:notic(?:ed|ing)|reali[sz]ed|found out|discovered|spotted|flagging)"
-    r"|(?:they|he|she)(?:'re|'s| are| is)? (?:say(?:s|ing)?|said|report(?:s|ed|ing)?))(?: that)?",
-    r"(?:(?:is|has|does|did) )?any(?:one|body)(?: else)? (?:see(?:ing|n)?|getting|notic\w+|having|know why)",
-    # A question about who knows is a question about the thing.
-    _WANTS_TO_KNOW,
-    rf"{_ANYONE} (?:know(?: of)?(?= (?:an?|any|some) )|ha\w+ (?:any )?(?:experience|luck)(?: with| in)?)",
-    rf"{_WE_ARE} (?:got|get|have|see) (?:an|this) error,|{_WE_ARE} (?:seeing|getting)(?! (?:an?|this) )",
-    rf"(?:there(?:'s| is)|{_WE_ARE}(?: started)? (?:\w+ing|\w+ed|have|got|get|hit|found|r[au]n)(?: into)?)"
-    r"(?: an?| this| the following| some)?(?= (?:\S+ ){0,3}\w*(?:error|issue|problem|exception|trouble|bug))",
-    r"they(?: \w+ly| also)?(?= (?:need|want) )|(?:i|we) have an?(?: \w+)?(?= question (?:about|on) )",
-    r"(?:my|our|the) (?:main )?(?:question|problem|issue)(?: here)? is(?: that|:|,)?|is it just me,? or",
-    r"(?:i|we)(?:'d| would)? (?:really )?(?:want|like|love) to(?! (?:be|have|know)\b)|any chance \w+ could",
-    rf"{_WE_ARE} \w+ing .{{1,120}}? we (?:should|need to)(?! not)|is it (?:expected|normal|known) that",
-    rf"{_ASK} (?:(?:take|have) a look at|look (?:at|into)|check(?: on)?|help (?:me )?with)(?: why)?",
-    r"(?:it would|it'd|would) be (?:\w+ )?(?:great|nice|good|useful|helpful) (?:if \w+ could|to(?! have))",
-    r"(?:\w+ ){0,2}question(?: \w+){0,3}(?::| -)|however,?|curious,|(?:\w+ly|now)(?:,|(?= i\b| we\b))",
-    rf"(?:would it be|is it|(?:if|whether) it(?:'s| is)) possible to|{_WE_ARE}(?= (?:try|look)ing | unable)",
-    r"(?:feature request|bug report|bug|idea|request|summary|subject|title|description|problem|issue):",
-    rf"(?:passing|forwarding) [^:]{{1,40}}:|{_ASK}(?! (?:not|be|have|never|need)\b)",
-)
-_CLOSING = _pattern(
-    r"(?:{})[\s.!?]*$",
+_CLOSING = pattern_of(
     _EMOJI,
     r"[,;:—–^]| -",
     rf"(?:^|[\s,(])(?:(?:many )?thanks(?: (?:a lot|in advance|so much|{_AUDIENCE}))?|thank you|thx|tia"
@@ -106,25 +71,26 @@ _CLOSING = _pattern(
     r"(?:^|[,—–(]| -) ?(?:any (?:ideas?|thoughts|clues?)(?: on this)?|thoughts|basically"
     r"|(?:c\w+ )?any(?:one|body) (?:else|know|seen|help|want)[^,]{0,30}|"
     r"is (?:this|that) (?:known|expected|just me)|right|no rush|danke|merci|gracias)\)?",
-    rf"(?:[,—–]| -| so| and) ?(?:{_ASK}|{_PLEASE}) "
+    rf"(?:[,—–]| -| so| and) ?(?:{ASK}|{_PLEASE}) "
     rf"(?:{_FILE} {_RECORD}|(?:take|have) a look|look(?: into| at)?|check|help|fix|track|file)"
     r"(?: (?:for |at )?(?:it|this|that))?",
     r" when(?:ever)? (?:you|someone) (?:get|have|has|gets) a (?:chance|sec|second|minute|moment)",
+    then=r"[\s.!?]*$",
 )
-_ASKS_TO_FILE = _pattern("{}", rf"{_ASK} {_FILE} {_RECORD}")
+_ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")
 _LEAD_IN = re.compile(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
 # In any language: up to three words and a comma, with no figure or name among them.
 _GREETING = re.compile(r"[^\W\d_]{2,12}(?: [^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
 _DECORATION = re.compile(rf"{_EMOJI}+")
 # A polite phrase is short, and looking no further keeps the cost of a long sentence linear.
 _REACH = 120
-_MOST_LAYERS = 30
+MOST_LAYERS = 30
 
 
 def without_polite_opening(sentence: str) -> str:
     """No greeting, address, filler, thanks or request to file. The claim itself is untouched."""
-    text = _opened(sentence, _POLITE_OPENING)
-    for _ in range(_MOST_LAYERS):
+    text = _opened(sentence)
+    for _ in range(MOST_LAYERS):
         if not (found := _CLOSING.search(text, max(len(text) - _REACH, 0))):
             break
         text = text[: found.start()].rstrip()
@@ -138,31 +104,30 @@ def without_greeting(line: str) -> str:
     return line[found.end() :] if found and not PROBLEM.search(found[0]) else line
 
 
-def without_frame(sentence: str) -> str:
-    """Also no "I think" or "could we": what is left names the fault or the wish."""
-    for _ in range(_MOST_LAYERS):
-        if (shorter := _without_lead_in(_opened(sentence, _OPENING_FRAME))) == sentence:
-            break
-        sentence = _opened(shorter, _POLITE_OPENING)
-    return sentence
+def tidied(line: str) -> str:
+    """Redacts before any cut, after which half of a phone number would no longer look like one."""
+    text = re.sub(
+        r"https?://(?:www\.)?([^\s?#]+)\S*", lambda url: url[1].rstrip("/"), redact_contact_details(line)
+    )
+    return re.sub(r"(?<!\S)@(?=[^\s/]+(?!\S))", "", text).rstrip(" .!?:,;…。！")
 
 
 def without_decoration(headline: str) -> str:
     return " ".join(_DECORATION.sub(" ", headline).split())
 
 
-def _without_lead_in(sentence: str) -> str:
-    """A first clause that names nothing, such as "one more thing from me:"."""
-    found = _LEAD_IN.match(sentence)
+def without_lead_in(clause: str) -> str:
+    """Nor a first clause that names nothing, such as "one more thing from me:"."""
+    found = _LEAD_IN.match(clause := _opened(clause))
     # A name may be in any script. Otherwise, words that are not known may well say something.
     if not found or re.search(r"[0-9/]|^[^@]*[^\x00-\x7f]", found[1]):
-        return sentence
-    return sentence if topic_words(found[1]) or PROBLEM.search(found[1]) else sentence[found.end() :]
+        return clause
+    return clause if topic_words(found[1]) or PROBLEM.search(found[1]) else _opened(clause[found.end() :])
 
 
-def _opened(text: str, opening: re.Pattern[str]) -> str:
-    for _ in range(_MOST_LAYERS):
-        if not (found := opening.match(text)):
+def _opened(text: str) -> str:
+    for _ in range(MOST_LAYERS):
+        if not (found := _POLITE_OPENING.match(text)):
             break
         text = text[found.end() :]
     return text

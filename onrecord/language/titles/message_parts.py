@@ -2,26 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from onrecord.core.invisible import strip_invisible
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.sentence_splitting import split_sentences
-from onrecord.language.titles import vocabulary
-from onrecord.language.titles.clauses import main_clause
-from onrecord.language.titles.filler import (
-    ASKS_INDIRECTLY,
-    without_frame,
-    without_greeting,
-    without_polite_opening,
-)
+from onrecord.language.titles.filler import without_greeting, without_polite_opening
+from onrecord.language.titles.phrasing import reworded
+from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, WISH, topic_words
 from onrecord.markup.from_slack.tree import CAPTIONS
 from onrecord.markup.redaction import redact
 
 _FENCE = re.compile(r"[> ]*(`{3,}|~{3,})[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
 _CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
+# A line that was broken in mid-sentence.
+_WRAPPED = re.compile(r"(?:(?<= the)|(?<= of)|(?<= a)|(?<= to)|(?<= and)|(?<= that)|(?<= in))\n(?=[a-z])")
 _STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
 # Holds a name of several words together while the words around it are trimmed.
 _NAME_SPACE = "\ue000"
@@ -29,11 +26,10 @@ _NAME_SPACE = "\ue000"
 _MOST_LINES = 60
 _MOST_SENTENCES = 40
 _LONGEST_LINE = 2000
-_LONG_CLAUSE = 150
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|it|you|with|this|that|when|not|have|to|of|for)\b", re.IGNORECASE)
 # As in: it says "Card declined", or in a line of a JSON log.
 _QUOTED_ERROR = re.compile(
-    r"\b(?:error|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
+    r"\b(?:errors?|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
     r"([^\W\d_][^\"”`\n]* [^\"”`\n]* [^\"”`\n]+)",
     re.IGNORECASE,
 )
@@ -59,37 +55,18 @@ _TROUBLE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class TitleSentence:
-    # Without polite phrases, for a summary; then without "I think" and the like too, for a title.
+class TitleSentence(NamedTuple):
+    # Without polite phrases.
     text: str
-    core: str
     topics: frozenset[str]
     is_step: bool
+    is_problem: bool
+    leans_back: bool
 
-    @cached_property
-    def is_problem(self) -> bool:
-        return bool(vocabulary.PROBLEM.search(self.core.rstrip(".!?")))
-
-    @cached_property
+    @property
     def has_point(self) -> bool:
         """It reports, asks or decides something."""
-        return self.is_problem or bool(
-            vocabulary.WISH.search(self.text) or vocabulary.DECISION.search(self.text)
-        )
-
-    @cached_property
-    def leans_back(self) -> bool:
-        return bool(vocabulary.LEANS_BACK.search(self.core.rstrip(".!?")))
-
-    @cached_property
-    def is_question(self) -> bool:
-        is_unmarked = vocabulary.QUESTION.match(self.core) and not self.text.endswith((".", "!", ":"))
-        return bool(self.text.endswith(("?", "？")) or is_unmarked or ASKS_INDIRECTLY.match(self.text))
-
-    @cached_property
-    def sets_scene(self) -> bool:
-        return bool(vocabulary.SETUP.match(self.core)) and not self.has_point
+        return self.is_problem or bool(WISH.search(self.text) or DECISION.search(self.text))
 
     @property
     def stands_alone(self) -> bool:
@@ -115,17 +92,17 @@ class MessageParts:
                 (self.captions if line.startswith(CAPTIONS) else self.prose).append(line)
 
     @cached_property
-    def _is_foreign(self) -> bool:
+    def is_foreign(self) -> bool:
         return not any(map(_ENGLISH.search, self.prose))
 
     @cached_property
     def error(self) -> str:
-        return line if len(line := _error_line(self.output)) > len("error") else ""
+        return line if len(line := _error_line(self.output)) > len("errors:") else ""
 
     @cached_property
     def quoted_error(self) -> str:
         found = _QUOTED_ERROR.search(clean(self.rendered.markdown[:_LONGEST_LINE]).partition("```\n")[0])
-        return next(split_sentences(found[1].replace("\\", "").strip())).rstrip(".") if found else ""
+        return "Error: " * ("rror" not in found[1]) + found[1].replace("\\", "").strip() if found else ""
 
     @cached_property
     def sentences(self) -> list[TitleSentence]:
@@ -135,8 +112,8 @@ class MessageParts:
         # The mark in `empty?` ends no sentence.
         names |= {f"{code} " for code in _CODE_WITH_A_MARK.findall(self.rendered.markdown)[:_MOST_SENTENCES]}
         parts: list[tuple[str, bool]] = []
-        lines = self.prose[:_MOST_LINES]
-        if lines and self._is_foreign:
+        lines = _WRAPPED.sub(" ", "\n".join(self.prose[:_MOST_LINES])).splitlines()
+        if lines and self.is_foreign:
             lines[0] = without_greeting(lines[0])
         for line in lines:
             for name in sorted(names, reverse=True):
@@ -146,16 +123,16 @@ class MessageParts:
                 [(line[step.end() :], True)] if step else [(part, False) for part in split_sentences(line)]
             )
         sentences = (_sentence(text, is_step) for text, is_step in parts[:_MOST_SENTENCES])
-        return [sentence for sentence in sentences if sentence.core]
+        return [sentence for sentence in sentences if sentence.text]
 
     @cached_property
     def point(self) -> TitleSentence | None:
         """The sentence that best says what the message is about."""
         topical = [sentence for sentence in self.sentences if sentence.topics]
-        if len(topical) > 1 and self._is_foreign:
+        if len(topical) > 1 and self.is_foreign:
             # Whatever the language, a greeting or an introduction is shorter than what it leads to.
-            longest = max(len(each.core) for each in topical)
-            topical = [each for each in topical if each.is_problem or len(each.core) > longest * 0.7]
+            longest = max(len(each.text) for each in topical)
+            topical = [each for each in topical if each.is_problem or len(each.text) > longest * 0.7]
         ranked = [(_weight(each) - min(index, 6) * 0.8, each) for index, each in enumerate(topical)]
         if not ranked:
             return None
@@ -191,26 +168,15 @@ def _fenced_lines(markdown: str) -> set[str]:
 
 
 def _sentence(written: str, is_step: bool) -> TitleSentence:
-    text = without_polite_opening(written.strip())
-    core = without_frame(text)
-    return TitleSentence(_unmarked(text), _unmarked(core), vocabulary.topic_words(core), is_step)
-
-
-def _unmarked(text: str) -> str:
-    return text.replace(_NAME_SPACE, " ")
+    core = reworded(text := without_polite_opening(written.strip()))
+    is_problem, leans_back = (bool(words.search(core.rstrip(".!?"))) for words in (PROBLEM, LEANS_BACK))
+    return TitleSentence(text.replace(_NAME_SPACE, " "), topic_words(core), is_step, is_problem, leans_back)
 
 
 def _weight(sentence: TitleSentence) -> float:
     """People lead with their point, so a later sentence must be clearly better."""
-    clause = main_clause(sentence.core)
-    return (
-        min(len(sentence.topics), 4) * 0.75
-        + max(3.5 * (sentence.is_problem or sentence.is_question), 2.5 * sentence.has_point)
-        + 3.5 * sentence.stands_alone
-        - 1.5 * sentence.is_step
-        - 1.5 * bool(vocabulary.SETUP.match(clause))
-        - (len(clause) > _LONG_CLAUSE)
-    )
+    point = 3.5 if sentence.is_problem or sentence.text.endswith(("?", "？")) else 2.5 * sentence.has_point
+    return min(len(sentence.topics), 4) * 0.75 + point + 3.5 * sentence.stands_alone - 1.5 * sentence.is_step
 
 
 def _is_trace_line(line: str) -> bool:

@@ -36,6 +36,7 @@ PROBLEM = _any(
     "エラー|失敗|できな|できませ|されな|されませ|動かな|落ち|不具合|错误|錯誤|报错|失败|无法|無法|不能|崩溃"
     "|超时|不了|不开|오류|실패|안 ?[돼되됩]",
 )
+SOME_ERROR = _any(r"\w{0,40}(?:errors?|exception)|fail(?:s|ed|ing)?")
 WISH = _any(
     r"""
     should|needs?|needed|must|wants?|wish|would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful))|todo

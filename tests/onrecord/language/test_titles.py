@@ -160,7 +160,7 @@ def test_a_reply_with_no_subject_takes_the_threads(reply):
         ),
         (
             "The v1 ledger endpoint returns only the totals. What should I use instead?",
-            "The v1 ledger endpoint returns only the totals: What should I use instead?",
+            "v1 ledger endpoint returns only the totals: What should I use instead?",
         ),
         (
             "[INFO] BUILD FAILURE\n[ERROR] Failed to resolve the billing plugin",
@@ -179,7 +179,7 @@ def test_a_title_is_the_clause_that_states_the_problem_or_the_request(text, titl
 
 def test_the_error_in_its_authors_reply_supplies_what_a_message_lacks():
     thread = thread_of("I'm upgrading the staging cluster", "```KeyError: 'region'```")
-    assert title_for(thread[0], thread) == "KeyError: 'region'"
+    assert title_for(thread[0], thread) == "KeyError: 'region' when upgrading the staging cluster"
 
 
 def test_a_short_decision_keeps_its_own_words_and_takes_the_threads_subject():

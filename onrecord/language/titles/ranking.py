@@ -1,0 +1,96 @@
+"""Scores a candidate title, as the sum of the weights of its features.
+
+`benchmarks/fit_titles.py` fits the weights to labelled chat. No feature knows a name or a product.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from onrecord.language.titles.candidates import Candidate
+from onrecord.language.titles.message_parts import MessageParts
+from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, SETUP, SOME_ERROR, WISH, topic_words
+from onrecord.markup.words import GRAMMAR
+
+WEIGHTS = Path(__file__).with_name("weights.toml")
+_SHAPES = {
+    "address": r"\.(?:com|org|io|net|dev)\b|/[^\s/]+/[^\s/]+/",
+    "code": r"[{}=;<>|$]|\w\(|^\W",
+    "comma": r", ",
+    "further-clause": r", (?:which|so|and|since|as)\b|\b(?:because|so that|and (?:\w+ly )?(?:i|we|it))\b",
+    "ellipsis": r"…|\.\.",
+    "speaker": r"\b(?:i|im|me|my|we|our|us)\b",
+    "reader": r"\b(?:you|your|(?:any|some) ?(?:one|body))\b",
+    "pointer": r"\b(?:this|these|those|here|above|below|following|such|same|other|else)\b",
+    "pronoun": r"\b(?:it|its|them|they|one|ones)\b(?! (?:\w+ ){1,2}to\b)",
+    "success": r"(?<!not )(?<!n\Wt )\b(?:work(?:s|ed|ing)|fine|success\w*|able|correctly)\b",
+    "speaker-first": r"^(?:i|im|we)\b",
+    "condition-first": r"^(?:if|when|since|as|because|after|while|for|in|with|on|from|to)\b",
+    "conjunction-first": r"^(?:or|and|but|so|that|which|whether|like|just|not|then|even|also)\b",
+}
+_KINDS = {name: re.compile(shape, re.IGNORECASE) for name, shape in _SHAPES.items()}
+_KINDS |= {"set-up": SETUP, "leans-back": LEANS_BACK}
+
+
+def score(features: Sequence[str]) -> float:
+    return sum(_weights().get(feature, 0) for feature in features)
+
+
+@cache
+def _weights() -> dict[str, float]:
+    groups = tomllib.loads(WEIGHTS.read_text("utf-8"))
+    return {f"{group}:{name}": weight for group in groups for name, weight in groups[group].items()}
+
+
+def features_of(
+    candidates: Sequence[Candidate], source: MessageParts, replies: Sequence[MessageParts]
+) -> Iterator[list[str]]:
+    said = Counter(stem for each in source.sentences for stem in _stems(each.text))
+    echoed = _stems(" ".join([*source.output, *(line for each in replies for line in each.prose)])[:4000])
+    mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
+    for text, form, place, before, after in candidates:
+        stems = _stems(text)
+        features = [
+            f"form:{form}",
+            f"form:{form}-in-{mood}",
+            f"says:{_kind(text)}",
+            f"says:{_kind(text)}-in-{mood}",
+        ]
+        features += [f"has:{name}" for name, kind in _KINDS.items() if kind.search(text)]
+        features += _at_least("characters", len(text), 20, 30, 40, 55, 70, 85, 100)
+        features += _at_least("topics", len(stems), 2, 3, 4, 5, 7, 9)
+        features += _at_least("topics_repeated", sum(said[stem] > 1 for stem in stems), 1, 2, 3, 5)
+        features += _at_least("topics_echoed", len(stems & echoed), 1, 2, 4)
+        features += _at_least(
+            "percent_of_topics", 100 * len(stems & said.keys()) // (len(said) or 1), 35, 60, 90
+        )
+        features += _at_least("topics_dropped_before", len(topic_words(before)), 1, 3, 6)
+        features += _at_least("topics_dropped_after", len(topic_words(after)), 1, 3, 6)
+        features += [f"dropped_before:{_kind(before)}"] * bool(before) + [
+            f"dropped_after:{_kind(after)}"
+        ] * bool(after)
+        features += [f"cut_at:{word}" for word in re.findall(r"\w+", after.lower())[:1] if word in GRAMMAR]
+        if place is not None:
+            own, earlier = source.sentences[place], source.sentences[:place]
+            features += [f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}"]
+            features += _at_least(
+                "sentences_before", sum(len(each.topics) > 1 for each in earlier), 1, 2, 3, 5
+            )
+        yield features
+
+
+def _kind(text: str) -> str:
+    kinds = {"question": "?" in text, "failure": SOME_ERROR.search(text), "problem": PROBLEM.search(text)}
+    return next(filter(kinds.get, kinds), "wish" if WISH.search(text) else "plain")
+
+
+def _stems(text: str) -> set[str]:
+    """Crude, but loading a stemmer would take longer than all the rest."""
+    return {word[:5] for word in topic_words(text)}
+
+
+def _at_least(name: str, value: int, *steps: int) -> list[str]:
+    return [f"{name}:{step}" for step in steps if value >= step]
