@@ -194,7 +194,7 @@ def _gather(
         thread,
         tie,
         is_routed=tie is not None,
-        is_elsewhere=repository.lower() != settings.repository_for(thread.channel_id).lower(),
+        is_elsewhere=not settings.files_in(repository, thread.channel_id),
         fresh_since=max([now - STALE_AFTER, *transfers, *filter(None, [tied_at])]),
         events=events,
         original=original_of(issue, github),

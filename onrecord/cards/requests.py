@@ -94,7 +94,7 @@ class Submission(_Request):
 
     def fields(self, settings: Settings) -> IssueFields:
         """Its route's, or its channel's. Those are not for any other repository."""
-        is_routed = settings.repository_for(self.channel_id, self.route).lower() == self.repository.lower()
+        is_routed = settings.files_in(self.repository, self.channel_id, self.route)
         return settings.issue_fields(self.channel_id, self.route) if is_routed else IssueFields()
 
     @property

@@ -87,9 +87,13 @@ class Settings(
         routes = ("", *self.routes_in(channel_id))
         return list(distinct(self.repository_for(channel_id, route) for route in routes))
 
-    def unless_usual(self, repository: str, channel_id: str) -> str | None:
+    def files_in(self, repository: str, channel_id: str, route: str = "") -> bool:
+        """Whether that is the channel's own repository, or the route's."""
+        return repository.lower() == self.repository_for(channel_id, route).lower()
+
+    def unless_usual(self, repository: str, channel_id: str) -> str:
         """A message names a repository only where it is not the channel's own."""
-        return None if repository.lower() == self.repository_for(channel_id).lower() else repository
+        return "" if self.files_in(repository, channel_id) else repository
 
     def channels_for(self, repository: str) -> list[str]:
         allowed = dict.fromkeys(self.slack_allowed_channel_ids)

@@ -131,9 +131,9 @@ class Filing:
     def _has_a_reaction(self, message: Message) -> bool:
         """One that files it in the same repository."""
         settings, slack = self.filings.settings, self.filings.slack
-        own = settings.repository_for(message.channel_id).lower()
+        own = settings.repository_for(message.channel_id)
         keys = (key for key in keys_on(message, settings) if key.meaning == Meaning.INTAKE)
-        here = (key for key in keys if settings.repository_for(key.channel_id, key.route).lower() == own)
+        here = (key for key in keys if settings.files_in(own, key.channel_id, key.route))
         return any(isinstance(check_ask(key, message, settings, slack), Ask) for key in here)
 
     def _leave_out(self, message: Message) -> None:

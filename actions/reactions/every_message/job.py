@@ -74,7 +74,7 @@ def filing_around(root: Message, context: ThreadContext, session: LiveSession) -
     settings, services = session.settings, session.services
     keys = (each.ask.key for each in context.requests)
     is_asked = any(key.ts == root.ts and key.meaning == Meaning.INTAKE for key in keys)
-    is_here = context.repository.lower() == settings.repository_for(root.channel_id).lower()
+    is_here = settings.files_in(context.repository, root.channel_id)
     if not (is_asked and is_here and is_taken(root, settings, services.slack.identity())):
         return None
     return Filing.around(root, session, services.slack, services.github(context.repository))

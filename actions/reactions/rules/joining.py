@@ -23,9 +23,9 @@ def join(capture: Capture, original: Original) -> Batch:
 def joined_reply(capture: Capture, original: Original) -> JoinedReply:
     issue, repository = original.issue, capture.context.repository
     # A bare number would be read as one of the channel's own repository.
-    is_elsewhere = repository.lower() != capture.settings.repository_for(capture.key.channel_id).lower()
+    elsewhere = capture.settings.unless_usual(repository, capture.key.channel_id)
     return JoinedReply(
-        issue=Link(f"{repository * is_elsewhere}#{issue.number}", issue.html_url, issue.number),
+        issue=Link(f"{elsewhere}#{issue.number}", issue.html_url, issue.number),
         title=original.title,
         reports=len(original.reported_in | {capture.context.thread}),
         is_closed=not issue.is_open,
