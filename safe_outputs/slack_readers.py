@@ -77,14 +77,14 @@ class Readers:
         """The Markdown, and what Slack gets."""
         scope = self._scope_for(template)
         markdown = scope.slack_markdown(template)
-        shown = source_url if source_url and self._can_open(source_url) else None
+        shown = source_url if source_url and self.can_open(source_url) else None
         return markdown, scope.slack_text(markdown, shown)
 
     def markdown_block(self, template: Template, markdown: str, source_url: str | None) -> str | None:
         """For an answer, and for an approved draft that would lose its form without one."""
         if not (template.is_an_answer or (self.scope.batch.reviewed and has_table_or_code(markdown))):
             return None
-        if source_url and source_url not in markdown and self._can_open(source_url):
+        if source_url and source_url not in markdown and self.can_open(source_url):
             return None  # Only the text has a place for that link.
         scope = self._scope_for(template)
         return scope.renderer.for_markdown_block(markdown, scope.link_to, scope.links.is_trusted_host)
@@ -104,9 +104,9 @@ class Readers:
         """Whether they get links to what the batch makes, which free text may name."""
         if not any("aw_" in text.lower() for text in template.free_text()):
             return True
-        return self._can_open(self.scope.address(self.scope.policy.home, "issues", None))
+        return self.can_open(self.scope.address(self.scope.policy.home, "issues", None))
 
-    def _can_open(self, url: str) -> bool:
+    def can_open(self, url: str) -> bool:
         """Whether they can open a page on GitHub. Other addresses have passed the link policy."""
         server = f"{self.scope.settings.github_server_url}/"
         if not url.startswith(server) or may_go(TEAM, self._audience):

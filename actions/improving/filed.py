@@ -7,8 +7,8 @@ from pydantic import BaseModel, TypeAdapter
 from actions.runtime.session import LiveSession
 from actions.shared.model_titles import Subject
 from onrecord.core.errors import InputError
-from onrecord.hub.sealing import seal_text, unseal_text
 from onrecord.keys.triggers import SlackThread, digest
+from onrecord.sealing import seal_text, unseal_text
 from onrecord.settings import Settings
 
 

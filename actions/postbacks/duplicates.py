@@ -4,14 +4,22 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from actions.runtime.session import LiveSession, Session
-from actions.shared.ties import LONGEST_CHAIN, is_a_duplicate, origin_of, original_of, takes_reports, ties_on
+from actions.shared.ties import (
+    LONGEST_CHAIN,
+    is_a_duplicate,
+    marked_at,
+    origin_of,
+    original_of,
+    takes_reports,
+    ties_on,
+)
 from onrecord.access.allowlists import channel_denial
 from onrecord.audience import may_copy_text
 from onrecord.core.errors import tolerating
 from onrecord.forget.end_mark import divided_by_mark
 from onrecord.github.source import GitHubSource, issue_number_in
 from onrecord.hub import serves
-from onrecord.keys.triggers import output_key, postback_key
+from onrecord.keys.triggers import SlackThread, output_key, postback_key
 from onrecord.language.render import render_messages
 from onrecord.meanings import Meaning
 from onrecord.records import labels
@@ -23,7 +31,7 @@ from safe_outputs.outputs.add_comment import AddComment
 from safe_outputs.outputs.add_labels import AddLabels
 from safe_outputs.templates.base import Link
 from safe_outputs.templates.reactions import Quote
-from safe_outputs.templates.ties import DuplicateComment
+from safe_outputs.templates.ties import GOES_FURTHER, DuplicateComment
 
 Located = tuple[Issue, GitHubSource]
 _LONGEST_RUN = timedelta(minutes=15)
@@ -57,17 +65,40 @@ def untied(duplicate: Located, original: Located, session: Session) -> list[Tie]
     return list(filter(is_lacking, allowed))
 
 
-def is_for_this_run(tie: Tie, duplicate: Located, issue: Issue) -> bool:
-    """Each issue of a chain has runs of its own, and two of them must not carry one report at once.
+def to_carry(
+    issue: Issue, github: GitHubSource, session: Session
+) -> Iterator[tuple[list[Tie], Located, Located]]:
+    """For each link of its chain, the ties that a run for this issue is to carry over.
 
-    A report that reached a duplicate after it was closed is taken further by the run that brought it.
+    Each issue of a chain has runs of its own, and two of them must not carry one report at once. A report
+    that reached a duplicate after it was marked is taken further by the run that brought it.
     """
-    closed_at, came_at = duplicate[0].closed_at, tie.made_at if tie.through is not None else None
-    if closed_at is None or duplicate[0].is_open:
-        return True
-    if duplicate[0].html_url != issue.html_url:
-        return came_at is not None and came_at >= closed_at
-    return came_at is None or came_at <= closed_at or came_at < datetime.now(UTC) - _LONGEST_RUN
+    brought: set[SlackThread] | None = None
+    for duplicate, original in chain_from(issue, github, session):
+        ties = ties_on(*duplicate)
+        late = {tie.thread for tie in ties if _came_late(tie, duplicate)}
+        if brought is None:
+            abandoned = datetime.now(UTC) - _LONGEST_RUN
+            brought = {
+                tie.thread
+                for tie in ties
+                if tie.thread not in late or (tie.made_at or abandoned) <= abandoned
+            }
+        else:
+            brought &= late
+        yield (
+            [tie for tie in untied(duplicate, original, session) if tie.thread in brought],
+            duplicate,
+            original,
+        )
+
+
+def _came_late(tie: Tie, duplicate: Located) -> bool:
+    """GitHub's times are whole seconds. Within one, only the comment itself can tell."""
+    if tie.through is None or tie.goes_further:
+        return tie.goes_further
+    since = marked_at(*duplicate)
+    return bool(since and tie.made_at and tie.made_at > since)
 
 
 def carried_over(tie: Tie, duplicate: Located, original: Located, session: Session) -> Iterator[Batch]:
@@ -94,6 +125,7 @@ def carried_over(tie: Tie, duplicate: Located, original: Located, session: Sessi
         permalink=slack.permalink(message),
         message=quote,
         reports=len(reported) if tie.is_a_report else None,
+        further=GOES_FURTHER if _original_of(issue, github, session) else None,
     )
     name = repository.full_name
     if not issue.has_label(labels.TIED):

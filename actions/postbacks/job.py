@@ -12,7 +12,7 @@ from actions.cards.redraw import redraw, redraw_now
 from actions.cards.situation import locate
 from actions.forget.command import run_forget
 from actions.forget.remove import Reach
-from actions.postbacks.duplicates import carried_over, chain_from, is_for_this_run, untied
+from actions.postbacks.duplicates import carried_over, to_carry
 from actions.postbacks.gather import GIVEN_UP, IssueAndThread, gather_issue, gather_tied, tied_threads
 from actions.postbacks.rules import propose_postbacks
 from actions.postbacks.rules.commands import HOW_TO_ASK
@@ -173,10 +173,7 @@ def _tell_tied(
 
 
 def _carry_to_the_original(issue: Issue, github: GitHubSource, session: Session) -> None:
-    for duplicate, original in chain_from(issue, github, session):
-        ties = [
-            each for each in untied(duplicate, original, session) if is_for_this_run(each, duplicate, issue)
-        ]
+    for ties, duplicate, original in to_carry(issue, github, session):
         for tie in ties:
             with _apart(session):
                 for batch in carried_over(tie, duplicate, original, session):

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 
 from actions.reactions.destinations import Destination, Destinations
 from actions.reactions.every_message.filing import Filing
-from actions.reactions.every_message.job import due_in_files, file_messages, filing_around, local_group
+from actions.reactions.every_message.job import (
+    due_in_files,
+    file_messages,
+    filing_around,
+    local_group,
+    thread_once_filed,
+)
 from actions.reactions.gather import ThreadContext, gather_thread
 from actions.reactions.new_reactions import NewReactions
 from actions.reactions.nothing_to_do import tidy_up
@@ -70,7 +76,7 @@ def _close_live_checks(session: LiveSession) -> None:
 
 def _run_thread(key: ReactionKey, thread_ts: str, session: LiveSession) -> None:
     settings, services, slack = session.settings, session.services, session.services.slack
-    messages = slack.thread(key.channel_id, thread_ts)
+    messages = thread_once_filed(key.channel_id, thread_ts, session)
     message = next((message for message in messages if message.ts == key.ts), None)
     found = message or slack.message(key.channel_id, key.ts)
     if found and found.root_ts != thread_ts:

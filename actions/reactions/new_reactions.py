@@ -9,8 +9,10 @@ from typing import Any
 
 from onrecord.core.errors import tolerating
 from onrecord.core.skips import Skip
-from onrecord.github.workflows import run_name, runs_of
+from onrecord.github.reader import GitHubReader
+from onrecord.github.workflows import jobs_of, run_name, runs_of
 from onrecord.keys.triggers import ReactionKey
+from onrecord.reactions.every_message import message_key
 from onrecord.records.slack import time_of
 from onrecord.services import Services
 from onrecord.settings import Settings
@@ -42,11 +44,24 @@ class NewReactions:
 
 
 def latest_runs(channel_id: str, services: Services) -> list[Any]:
-    settings = services.settings
     with tolerating(403, 404):  # Local delivery has no workflow, and displaces no run.
-        home = services.github(settings.github_repository or settings.repository_for(channel_id))
-        return list(islice(runs_of(home, settings.reaction_workflow), _LATEST_RUNS))
+        runs = runs_of(_home(channel_id, services), services.settings.reaction_workflow)
+        return list(islice(runs, _LATEST_RUNS))
     return []
+
+
+def is_filing_messages(channel_id: str, services: Services) -> bool:
+    """Whether a run of `file_every_message` is in its first job. The later ones only improve a title."""
+    return any(
+        all(job["conclusion"] is None for job in jobs_of(_home(channel_id, services), run["id"]))
+        for run in latest_runs(channel_id, services)
+        if run["status"] == "in_progress" and message_key(channel_id, "") in run["display_title"]
+    )
+
+
+def _home(channel_id: str, services: Services) -> GitHubReader:
+    settings = services.settings
+    return services.github(settings.github_repository or settings.repository_for(channel_id))
 
 
 def reason_to_skip(key: ReactionKey, new: NewReactions | None, settings: Settings) -> Skip | None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from actions.shared.issue_comments import people_comments
 from onrecord.github.issue_references import without_prefix
@@ -16,6 +17,7 @@ from onrecord.related.candidates import is_work
 from onrecord.related.ties import Tie, tie_in
 from onrecord.settings import Settings
 from safe_outputs.templates.base import Link
+from safe_outputs.templates.ties import GOES_FURTHER
 
 LONGEST_CHAIN = 10
 _DUPLICATE_OF = re.compile(r"\bdup(?:licate|e)? of (?:#|(https://\S+?/issues/))([0-9]{1,9})\b", re.IGNORECASE)
@@ -100,6 +102,16 @@ def original_of(issue: Issue, github: GitHubSource) -> Link | None:
     return None
 
 
+def marked_at(issue: Issue, github: GitHubSource) -> datetime | None:
+    """When it was last closed or labelled as a duplicate, or its original was named."""
+    events = (
+        each for each in github.events(issue.number) if (each.label or "").casefold() == labels.DUPLICATE
+    )
+    named = (each.comment for each in people_comments(issue, github) if _DUPLICATE_OF.search(each.text))
+    times = [issue.closed_at, *(each.created_at for each in events), *(each.created_at for each in named)]
+    return max(filter(None, times), default=None)
+
+
 def title_to_show(
     issue: Issue, github: GitHubSource, channel_id: str, settings: Settings, *, is_from_there: bool = False
 ) -> str:
@@ -117,7 +129,7 @@ def _marked_on(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
         yield Tie(thread, key.ts if key else thread.ts)
     for comment in github.comments(issue.number):
         if (found := trusted_marker(comment, github)) and (tie := tie_in(found, comment.created_at)):
-            yield tie
+            yield replace(tie, goes_further=str(GOES_FURTHER) in comment.body)
 
 
 def _still_holds(tie: Tie, issue: Issue, github: GitHubSource, through: Sequence[int]) -> bool:

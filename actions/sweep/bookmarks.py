@@ -14,9 +14,9 @@ from onrecord.core.concealment import concealment
 from onrecord.core.locks import state_folder
 from onrecord.github.downloads import download_artifact
 from onrecord.github.workflows import artifacts_named, read_run, runs_of
-from onrecord.hub.sealing import seal, unseal
 from onrecord.records.github import Moment
 from onrecord.scanning.bookmark import Bookmark, Marks, short_digest
+from onrecord.sealing import seal, unseal
 from onrecord.services import Services
 from onrecord.settings import Settings
 from safe_outputs.audit import append

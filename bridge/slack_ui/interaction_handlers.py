@@ -11,9 +11,9 @@ from bridge.slack_ui.command_context import CommandContext
 from bridge.triggers.mention import mention_trigger
 from onrecord.conversation.task_notes import Approval
 from onrecord.core.skips import Skip
-from onrecord.hub.sealing import unseal_text
 from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import output_key
+from onrecord.sealing import unseal_text
 from onrecord.slack.source import SlackSource
 from safe_outputs.templates.tasks import ApprovalRequest, TaskNote
 

@@ -16,8 +16,8 @@ from onrecord.access.allowlists import conversation_denial
 from onrecord.conversation.keys import mention_key
 from onrecord.conversation.location import find_location, may_be_a_code_channel
 from onrecord.core.skips import Skip
-from onrecord.hub.sealing import seal_text
 from onrecord.keys.triggers import SlackId, Timestamp
+from onrecord.sealing import seal_text
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 

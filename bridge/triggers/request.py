@@ -9,8 +9,8 @@ from bridge.triggers.reaction import InReactionWorkflow
 from onrecord.access.allowlists import channel_denial
 from onrecord.cards.requests import REQUEST, Click, Request
 from onrecord.core.skips import Skip
-from onrecord.hub.sealing import seal_text, unseal_text
 from onrecord.keys.triggers import PostbackInputs
+from onrecord.sealing import seal_text, unseal_text
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 

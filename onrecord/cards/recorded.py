@@ -16,9 +16,9 @@ from pydantic import ValidationError
 from onrecord.cards.requests import REQUEST, Request
 from onrecord.core.errors import InputError, describe_problems
 from onrecord.core.skips import Skip
-from onrecord.hub.sealing import seal_text, unseal_text
 from onrecord.keys.triggers import SlackThread, digest
 from onrecord.records.slack import SLACK_ID, TIMESTAMP, Scheduled, time_of, ts_order
+from onrecord.sealing import seal_text, unseal_text
 from onrecord.settings import Settings
 
 # Slack caps a message's text, so a long description takes more than one message.

@@ -7,8 +7,8 @@ import hashlib
 
 from onrecord.core.errors import InputError
 from onrecord.hub.repositories import runs_in
-from onrecord.hub.sealing import seal, unseal
 from onrecord.keys.triggers import SEALED, PostbackInputs, postback_key
+from onrecord.sealing import seal, unseal
 from onrecord.services import Services
 from onrecord.settings import Settings
 

@@ -26,6 +26,8 @@ class Tie:
     made_at: datetime | None = None
     # The duplicate that it was carried over from, or 0 if that is in another repository.
     through: int | None = None
+    # Its issue was a duplicate already, as the run that carried it there knew.
+    goes_further: bool = False
 
     def hears_from(self, issue: Issue) -> datetime | None:
         """Earlier changes are no news, unless its duplicate's original turns out to be closed already."""

@@ -31,6 +31,7 @@ class SlackClient:
     def __init__(self, settings: Settings, retry_policy: RetryPolicy) -> None:
         if settings.slack_bot_token is None:
             raise InputError(f"SLACK_BOT_TOKEN is not set. {BAD_TOKEN}")
+        self.settings = settings
         self._retry_policy = retry_policy
         self._api_url = settings.slack_api_url
         self.calls = 0

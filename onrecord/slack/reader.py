@@ -23,6 +23,7 @@ from onrecord.records.slack import (
 )
 from onrecord.slack.client import SlackClient
 from onrecord.slack.directory import Directory
+from onrecord.slack.sealed_address import with_address_opened
 from onrecord.slack.source import permalink_at
 
 _PAGE = 200
@@ -71,6 +72,7 @@ class SlackReader:
 
     def see(self, message: Message) -> Message:
         if message.metadata:
+            message = with_address_opened(message, self.client.settings)
             self.seen[message.channel_id, message.ts] = message
         return message
 

@@ -28,6 +28,8 @@ class Content:
     is_free_text: bool
     may_be_private: bool
     source_url: str | None
+    # Its readers may not know of it, so the metadata holds it sealed.
+    hides_source: bool
     # An agent's words, for outsiders.
     needs_approval: bool
     note: Note | None
@@ -80,6 +82,7 @@ class SlackWorded(Worded):
             is_free_text,
             is_free_text and not template.quotes_the_repository,
             source_url,
+            source_url is not None and not readers.can_open(source_url),
             needs_approval,
             readers.note(asked_for, template, source_url),
             template is not asked_for,

@@ -14,6 +14,7 @@ from onrecord.keys.markers import metadata_for, own_messages
 from onrecord.keys.triggers import SlackId, SlackThread, Timestamp
 from onrecord.records.slack import Message
 from onrecord.services import Services
+from onrecord.slack.sealed_address import with_address_sealed
 from safe_outputs.cards import Card
 from safe_outputs.keys.earlier import EarlierWrite, in_slack
 from safe_outputs.made import Made
@@ -116,6 +117,8 @@ class PostWrite(SlackWrite):
     def perform(self, services: Services) -> Made:
         root_ts = self._root_ts(services)
         metadata = metadata_for(self.scope.key, self.github_source_url, self.scope.notes)
+        if self.content.hides_source:
+            metadata = with_address_sealed(metadata, services.settings)
         post = partial(
             slack_writer(services).post_message,
             self.channel_id,

@@ -1,12 +1,13 @@
 """The output that brings an issue's card up to date, in place."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import InstanceOf
 
 from onrecord.keys.triggers import Timestamp
 from onrecord.services import Services
+from onrecord.slack.sealed_address import with_address_sealed
 from safe_outputs.cards import Block, Card, Drawn
 from safe_outputs.made import Made
 from safe_outputs.outputs.base import UNLISTED, Write
@@ -50,6 +51,13 @@ class CardUpdate(SlackWrite):
         return self.made(self.message_ts) if message is None or Drawn.on(message) == self.drawn else None
 
     def perform(self, services: Services) -> Made:
-        # Slack keeps the metadata, so the message still carries its key.
-        slack_writer(services).update_message(self.channel_id, self.message_ts, self.text, self.blocks)
+        # Given none, Slack keeps the metadata, so the message still carries its key.
+        metadata = None if self.blocks else self._metadata_for_outsiders(services)
+        writer = slack_writer(services)
+        writer.update_message(self.channel_id, self.message_ts, self.text, self.blocks, metadata=metadata)
         return self.made(self.message_ts)
+
+    def _metadata_for_outsiders(self, services: Services) -> dict[str, Any] | None:
+        message = services.slack.message(self.channel_id, self.message_ts)
+        metadata = message.metadata if message else None
+        return with_address_sealed(metadata.model_dump(), services.settings) if metadata else None

@@ -1,6 +1,6 @@
 """The output that edits one of the app's Slack messages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import AliasChoices, Field
@@ -9,10 +9,11 @@ from onrecord.keys.markers import metadata_for
 from onrecord.keys.triggers import SlackId, Timestamp
 from onrecord.records.slack import Message
 from onrecord.services import Services
+from onrecord.slack.sealed_address import SEALED_URL, with_address_sealed
 from safe_outputs.keys.earlier import EarlierWrite, likeness
 from safe_outputs.keys.updates import Updates
 from safe_outputs.made import Made
-from safe_outputs.outputs.base import Write
+from safe_outputs.outputs.base import UNLISTED, Write
 from safe_outputs.outputs.on_slack import SlackWorded, SlackWrite, slack_writer
 from safe_outputs.refusals import Refusal
 from safe_outputs.scope import Scope
@@ -31,7 +32,9 @@ class SlackUpdateMessage(SlackWorded):
     def plan(self, scope: Scope) -> Write:
         channel_id = scope.policy.channel(self.channel_id)
         content = self.content(Readers(scope, channel_id, self.message_ts))
-        return MessageUpdate(scope, channel_id, self.message_ts, content.text, content.source_url)
+        return MessageUpdate(
+            scope, channel_id, self.message_ts, content.text, content.source_url, content.hides_source
+        )
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class MessageUpdate(SlackWrite):
     message_ts: str
     text: str
     github_source_url: str | None
+    hides_source: bool = field(metadata=UNLISTED)
 
     def verify(self, services: Services) -> None:
         self._message(services)
@@ -60,6 +64,8 @@ class MessageUpdate(SlackWrite):
         updates = Updates.of(payload.get("updates")).with_key(self.scope.key, most=_REMEMBERED_UPDATES)
         metadata = metadata_for(self.scope.key, self.github_source_url)
         metadata["event_payload"] |= {**payload, "updates": str(updates)}
+        if self.hides_source or SEALED_URL in payload:
+            metadata = with_address_sealed(metadata, services.settings)
         slack_writer(services).update_message(self.channel_id, self.message_ts, self.text, metadata=metadata)
         return self.made(self.message_ts)
 

@@ -1,8 +1,11 @@
 """Templates for a report that is added to the issue that it is the same as."""
 
 from safe_outputs.templates.base import Earlier, GitHubTemplate, Link, SlackTemplate
+from safe_outputs.templates.escaping import Footer
 from safe_outputs.templates.outsiders import OutsideReply
 from safe_outputs.templates.reactions import Captured, Quote
+
+GOES_FURTHER = Footer("goes", "further")
 
 
 class JoinedComment(Captured):
@@ -34,3 +37,5 @@ class DuplicateComment(GitHubTemplate):
     message: Quote | None
     # None for a thread that only added a note to the duplicate.
     reports: int | None
+    # Set where this issue is a duplicate too.
+    further: Footer | None = None

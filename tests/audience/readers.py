@@ -1,10 +1,10 @@
-"""All that each reader was shown, taken from the calls that the fakes received."""
+"""All that each reader was shown, taken from the calls that the fakes received. Metadata counts."""
 
 import base64
 import json
 from collections import defaultdict
 
-from tests.audience.table import WORDS, marked_in
+from tests.audience.table import marked_in
 from tests.audience.world import ASKER, AUTHOR, COLLEAGUE, GUEST, OUTSIDER, TEAM_CHANNEL
 
 _PEOPLE = {ASKER: "asker", AUTHOR: "asker", COLLEAGUE: "team", GUEST: "guest", OUTSIDER: "guest"}
@@ -13,7 +13,7 @@ _PEOPLE = {ASKER: "asker", AUTHOR: "asker", COLLEAGUE: "team", GUEST: "guest", O
 def found_by_reader(world, printed):
     texts = defaultdict(list, log=printed, model=[request.text for request in world.model.requests])
     for call in world.slack.writes:
-        texts[_reader_of(call.params | _viewer_of(call, world.slack))].append(_shown(call.params))
+        texts[_reader_of(call.params | _viewer_of(call, world.slack))].append(json.dumps(call.params))
     # Slack itself posts a code channel's summary in the thread that it came from.
     texts["channel"] += [each["text"] for each in world.slack.messages("C1") if each.get("user") == "UBOT"]
     texts["github"] = [*map(_written, world.github.writes), *_committed(world.github)]
@@ -34,12 +34,6 @@ def _reader_of(arguments):
     if channel.startswith("D"):
         return _PEOPLE[f"U{channel[1:]}"]
     return "team" if channel == TEAM_CHANNEL else "channel"
-
-
-def _shown(arguments):
-    """Slack shows no metadata. Ours holds the issue's address, and may hold no other marked word."""
-    metadata = str(arguments.get("metadata")).replace(WORDS["link to GitHub"], "")
-    return json.dumps({**arguments, "metadata": metadata})
 
 
 def _written(call):

@@ -137,3 +137,22 @@ def test_a_guests_home_tab_says_what_became_of_a_request_with_no_link(team, slac
 
     assert "in #support: passed on to the team" in home
     assert github.server_url not in home
+
+
+def test_metadata_does_not_name_the_repository_and_still_leads_a_reply_to_its_issue(team, slack, github, env):
+    env["ONRECORD_SYNC_THREADS"] = "true"
+    ts, issue = team.file()
+    assert "acme" not in str(slack.posts[0].metadata)
+
+    SteppedBridge(env, slack).send(slack.message_event("C1", team.say("Only on iOS", ts)))
+    team.dispatched(github.dispatches[-1])
+
+    assert "Only on iOS" in issue.comments[0].body
+
+
+def test_a_new_slack_token_repeats_nothing(team, slack, github, env):
+    ts, _ = team.file()
+    slack.token = env["SLACK_BOT_TOKEN"] = "xoxb-replaced"
+
+    assert team.run(ts).exit_code == 0
+    assert (len(github.issues()), team.heard()) == (1, [RECORDED])

@@ -1,16 +1,18 @@
 """The run for one author's messages in a channel, and what a reaction's run needs of it."""
 
 from collections.abc import Iterator, Sequence
+from time import sleep
 from typing import TYPE_CHECKING
 
 from actions.reactions.destinations import Destination
 from actions.reactions.every_message.filing import Filing, authors_in
 from actions.reactions.every_message.filings import Filings
 from actions.reactions.gather import ThreadContext, gather_thread
-from actions.reactions.new_reactions import latest_runs
+from actions.reactions.new_reactions import is_filing_messages, latest_runs
 from actions.reactions.recording import record
 from actions.runtime.session import LiveSession, Session
 from actions.shared.window import EVER
+from onrecord.core.errors import Unavailable
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
@@ -21,6 +23,7 @@ from onrecord.related import RelatedIssues
 if TYPE_CHECKING:
     from onrecord.fixture_files import FixtureData
 
+_MOST_LOOKS, _PAUSE_SECONDS = 24, 5
 _NOT_TAKEN = Skip(code="not-a-request", detail="It is gone, or `file_every_message` does not take it.")
 _A_REACTION = Skip(code="has-a-reaction", detail="The run for its reaction files it.")
 
@@ -87,3 +90,21 @@ def local_group(thread: SlackThread, session: LiveSession) -> str:
         return thread.ts
     root = slack.message(thread.channel_id, thread.ts)
     return group_of(root) if root and is_taken(root, settings, slack.identity()) else thread.ts
+
+
+def thread_once_filed(channel_id: str, root_ts: str, session: LiveSession) -> Sequence[Message]:
+    """The thread, for a reaction's run, at a moment when no other run can be filing its first message.
+
+    In Actions the two are in different concurrency groups. A message's run that starts later sees the
+    reactions that this one saw, and leaves the message alone.
+    """
+    settings, services, slack = session.settings, session.services, session.services.slack
+    for _ in range(_MOST_LOOKS):
+        thread = slack.thread(channel_id, root_ts)
+        if not (settings.github_run_id and thread and is_taken(thread[0], settings, slack.identity())):
+            return thread
+        if not is_filing_messages(channel_id, services):
+            services.forget()  # One may have ended just now.
+            return thread
+        sleep(_PAUSE_SECONDS)
+    raise Unavailable("run-under-way", "Another run may be filing this message. Run this again after it.")

@@ -1,5 +1,7 @@
 """Every thread that is tied to an issue hears once that it was closed or reopened."""
 
+from functools import partial
+
 import pytest
 
 from tests.rig.breaking import broken_runs
@@ -242,13 +244,24 @@ def test_the_first_threads_card_counts_a_report_at_once(team, slack, github, by)
     assert "2 threads" in card.facts
 
 
-@pytest.mark.parametrize("first", [2, 3])
-def test_two_links_of_a_chain_closed_at_once_add_each_report_once(team, github, onrecord, clock, first):
+def labelled(github, number, duplicate_of):
+    github.comment(number, f"Duplicate of #{duplicate_of}", by="maintainer")
+    return github.label(number, "duplicate", by="maintainer")
+
+
+@pytest.mark.parametrize(
+    ("first", "by_label", "seconds"), [(2, False, 30), (3, False, 30), (3, True, 30), (3, False, 0)]
+)
+def test_two_links_of_a_chain_marked_at_once_add_each_report_once(
+    team, github, onrecord, clock, first, by_label, seconds
+):
+    clock.advance(1)
     original = team.file()[1]
     for text in ("The export hangs", "No invoice arrives"):
         team.file(text)
-    events = {number: github.close(number, duplicate_of=number - 1) for number in (2, 3)}
-    clock.advance(30)
+    mark = partial(labelled, github) if by_label else github.close
+    events = {number: mark(number, duplicate_of=number - 1) for number in (2, 3)}
+    clock.advance(seconds)
     # The other's whole run comes between this one's look for its comment and its write.
     env = onrecord.event("issues", events[5 - first]) | {"TMPDIR": "."}
     other = []
@@ -261,6 +274,24 @@ def test_two_links_of_a_chain_closed_at_once_add_each_report_once(team, github, 
     assert team.on(events[first]).exit_code == 0
 
     assert (len(other), len(original.comments)) == (1, 2)
+
+
+@pytest.mark.parametrize("seconds", [0, 5])
+def test_a_report_reaches_the_end_of_a_chain_that_grows_as_it_is_added(team, github, clock, seconds):
+    clock.advance(1)
+    original, middle = team.file()[1], github.add_issue("The export hangs")
+    last, events = team.file("No invoice arrives")[1], []
+
+    def mark_the_middle(_):
+        events.append(labelled(github, middle.number, original.number))
+        clock.advance(seconds)
+
+    github.fail("pass", on="POST */issues/2/comments", before=mark_the_middle)
+    team.on(github.close(last.number, duplicate_of=middle.number))
+    assert len(original.comments) == bool(seconds)
+
+    team.on(events[0])
+    assert len(original.comments) == 1
 
 
 def test_a_joins_run_leaves_no_older_title_on_the_card(team, slack, github):

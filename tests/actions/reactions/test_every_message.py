@@ -10,6 +10,7 @@ from onrecord.reactions.every_message import inputs_for
 from onrecord.records.slack import Message
 from tests.rig.breaking import broken_runs
 from tests.rig.bridge import Bridge, wait_for
+from tests.rig.github.api.runs import scheduled_run
 from tests.rig.stepped_bridge import SteppedBridge
 from tests.rig.sweeps import Sweeps
 from tests.rig.team import REPORT
@@ -53,6 +54,28 @@ def test_a_message_is_filed_once_with_the_channels_fields_and_a_reaction_adds_no
     assert issue.html_url in reply
     assert "::" not in issue.body
     assert not issue.comments
+
+
+def test_a_reaction_waits_for_the_run_that_is_filing_its_message(channel, team, slack, github, onrecord):
+    inputs = channel.inputs(ts := team.say())
+    run = scheduled_run(github, "slack-reaction.yml", "workflow_dispatch")
+    run.dispatch.inputs, run.status = inputs, "in_progress"
+    early = []
+
+    def react(_):
+        """Its whole run comes between the other's look for the issue and its write."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("actions.reactions.every_message.job.sleep", lambda _: None)
+            patch.setattr("actions.reactions.every_message.job._MOST_LOOKS", 2)
+            early.append(team.mark(ts, GITHUB_RUN_ID="7"))
+
+    github.fail("pass", on="POST */issues", before=react)
+    onrecord.spawn("run", env=onrecord.event("workflow_dispatch", {"inputs": inputs})).finish()
+    run.finish()
+
+    assert "run-under-way" in early[0].stdout + early[0].stderr
+    assert team.run(ts, GITHUB_RUN_ID="7").exit_code == 0
+    assert (len(github.issues()), len(slack.posts)) == (1, 1)
 
 
 def test_a_message_with_a_reaction_is_left_to_that_run(channel, team, slack, github):

@@ -1,4 +1,4 @@
-"""Seals what people type, and what a public hub must put where anyone can read it.
+"""Seals what people type, and what must be kept where others can read it.
 
 The key comes from the Slack token, which the bridge and the jobs share.
 """
