@@ -9,9 +9,9 @@ from onrecord.settings.bridge import Delivery
 READ, WRITE = "read", "read and write"
 # Contents: read is for following pushes to the settings file.
 _TO_DELIVER: dict[Delivery, dict[str, str]] = {
-    "workflow_dispatch": {"Actions": WRITE, "Issues": READ, "Contents": READ},
-    "repository_dispatch": {"Contents": WRITE, "Actions": READ, "Issues": READ},
-    "event_file": {"Contents": WRITE, "Actions": READ, "Issues": READ},
+    "workflow_dispatch": {"Actions": WRITE, "Issues": READ, "Pull requests": READ, "Contents": READ},
+    "repository_dispatch": {"Contents": WRITE, "Actions": READ, "Issues": READ, "Pull requests": READ},
+    "event_file": {"Contents": WRITE, "Actions": READ, "Issues": READ, "Pull requests": READ},
     "local": {"Issues": WRITE, "Actions": READ, "Pull requests": READ, "Contents": READ},
 }
 _TO_CANCEL_RUNS = {"mentions": {"Actions": WRITE}}

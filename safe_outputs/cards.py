@@ -14,6 +14,7 @@ from onrecord.settings import Settings
 from safe_outputs.scope import Scope
 from safe_outputs.templates.base import Earlier, Link
 from safe_outputs.templates.cards import CardFacts, State
+from safe_outputs.wordless import is_wordless
 
 Block = dict[str, Any]
 
@@ -60,6 +61,8 @@ class Card:
     likely: int = 0
     # How many threads have reported it.
     reports: int = 1
+    # The thread's report was added to this issue. Such a card shows no facts, and so is never out of date.
+    is_joined: bool = False
 
     def resolved(self, scope: Scope) -> "Card | None":
         """With the issue as GitHub filed it. None if that became a draft."""
@@ -79,15 +82,14 @@ class Card:
             as_seen(issue.title),
             self.likely,
         )
-        return Drawn(digest(self._facts().model_dump_json(), *self._controls(settings))[:12], ref)
+        return Drawn(digest(self._facts(settings).model_dump_json(), *self._controls(settings))[:12], ref)
 
     def blocks(self, text: str, scope: Scope) -> list[Block]:
         drawn, controls = self.drawn(scope.settings), self._controls(scope.settings)
-        facts = scope.slack_text(scope.slack_markdown(self._facts()), None)
-        blocks: list[Block] = [
-            {"type": "section", "text": mrkdwn(text)},
-            {"type": "context", "block_id": str(drawn), "elements": [mrkdwn(facts)]},
-        ]
+        blocks: list[Block] = [{"type": "section", "text": mrkdwn(text)}]
+        if not self.is_joined:
+            facts = scope.slack_text(scope.slack_markdown(self._facts(scope.settings)), None)
+            blocks.append({"type": "context", "block_id": str(drawn), "elements": [mrkdwn(facts)]})
         if controls:
             blocks.append(
                 {"type": "actions", "block_id": str(drawn.ref), "elements": self._elements(controls)}
@@ -98,7 +100,7 @@ class Card:
     def _issue(self) -> Issue:
         return cast(Issue, self.issue)
 
-    def _facts(self) -> CardFacts:
+    def _facts(self, settings: Settings) -> CardFacts:
         issue, pull = self._issue, self.pull
         shown = sorted(
             (name for name in issue.labels if name.casefold() not in labels.BOOKKEEPING), key=str.casefold
@@ -112,22 +114,33 @@ class Card:
             pull_is_merged=bool(pull and pull.is_merged),
             reports=self.reports,
             likely=likely if self.likely and issue.is_open else None,
+            needs_a_title=is_wordless(issue.title, by_rules=True)
+            and Control.EDIT in self._controls(settings),
         )
 
     def _controls(self, settings: Settings) -> list[Control]:
         """Only those that someone could use."""
         if not settings.buttons:
             return []
+        if self.is_joined:
+            return [Control.UNDO_JOIN, Control.REMOVE_TEXT]
         if not self._issue.is_open:
             return [Control.REMOVE_TEXT]
         useless = {
+            Control.UNDO_JOIN: True,
             Control.MOVE: len(settings.repositories) < 2,
             Control.CLOSE: not settings.triagers_in(self.thread.channel_id),
         }
         return [each for each in Control if not useless.get(each)]
 
     def _elements(self, controls: list[Control]) -> list[Block]:
-        common = (Control.EDIT, Control.ASSIGN, Control.LABEL, *[Control.SAME_AS] * bool(self.likely))
+        common = (
+            Control.EDIT,
+            Control.ASSIGN,
+            Control.LABEL,
+            Control.UNDO_JOIN,
+            *[Control.SAME_AS] * bool(self.likely),
+        )
         buttons = [
             {"type": "button", "action_id": each.action_id, "text": _plain(each.label)}
             for each in controls
@@ -137,6 +150,11 @@ class Card:
             {"text": _plain(each.label), "value": str(each)} for each in controls if each not in common
         ]
         return [*buttons, {"type": "overflow", "action_id": MENU, "options": options}]
+
+
+def controls_on(message: Message) -> CardRef | None:
+    """Trust it only on one of the app's own messages."""
+    return next(filter(None, (CardRef.parse(str(each.get("block_id"))) for each in message.blocks)), None)
 
 
 def as_read(blocks: Sequence[Block]) -> str:

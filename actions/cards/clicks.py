@@ -3,23 +3,27 @@
 The change comes first, and then the comment that credits it. That comment is the record that a click is done.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
-from actions.cards.redraw import cards_of, private_card
-from actions.cards.rules import decide, was_begun
+from actions.cards.redraw import cards_of, private_card, withdrawn_card
+from actions.cards.rules import LOCKED, decide, was_begun
 from actions.cards.situation import Situation, locate
 from actions.forget.command import forget_for
 from actions.runtime.session import LiveSession, Session
 from actions.shared.requests import carry_out_requests
+from actions.shared.ties import reported_in
 from onrecord.access.allowlists import channel_denial
 from onrecord.cards.controls import Control
+from onrecord.cards.recorded import outstanding
 from onrecord.cards.requests import Click
 from onrecord.cards.rights import denial
+from onrecord.core.errors import tolerating
 from onrecord.core.skips import Skip
 from onrecord.github.source import trusted_marker
 from onrecord.keys.triggers import SlackThread
+from onrecord.slack.failures import OUT_OF_REACH
 from safe_outputs.batch import Batch, Step
 from safe_outputs.editing.bodies import updates_in
 from safe_outputs.outputs.add_comment import AddComment
@@ -31,6 +35,7 @@ from safe_outputs.templates.base import Link
 from safe_outputs.templates.cards import AddedDescription, ChangeComment
 
 _GONE = Skip(code="target-not-found", detail="The issue was deleted, or has moved out of my reach.")
+_NOT_JOINED = Skip(code="not-possible", detail="The issue no longer has a report from this thread.")
 _ALREADY = Skip(code="not-possible", detail="The issue is like that already.")
 
 
@@ -45,11 +50,20 @@ def carry_out_clicks(repository: str, number: int, thread: SlackThread, session:
     )
 
 
-def carry_out_stray_clicks(repository: str, number: int, key: str, session: Session) -> None:
-    """For an issue that is gone, or no longer names its thread. The key of a click's run still does."""
-    thread = Click.thread_in(key)
-    if thread and not channel_denial(thread.channel_id, session.settings):
-        carry_out_clicks(repository, number, thread, session)
+def carry_out_stray_clicks(
+    repository: str, number: int, threads: Collection[SlackThread], session: Session
+) -> None:
+    """From threads other than the one that the issue names. It costs one call for each channel."""
+    settings = session.settings
+    for channel_id in sorted(
+        {each.channel_id for each in threads if not channel_denial(each.channel_id, settings)}
+    ):
+        with tolerating(*OUT_OF_REACH):
+            waiting = dict.fromkeys(
+                each.thread for each in outstanding(session.slack.scheduled(channel_id), settings)
+            )
+            for thread in filter(threads.__contains__, waiting):
+                carry_out_clicks(repository, number, thread, session)
 
 
 def carry_out(click: Click, session: Session) -> Skip | None:
@@ -67,6 +81,8 @@ def carry_out(click: Click, session: Session) -> Skip | None:
         if not now.is_a_repeat():
             _remove_text(now, now.key)
         return None
+    if click.control == Control.UNDO_JOIN:
+        return _undo_join(now)
     if isinstance(change := decide(now), Skip):
         return None if now.is_a_repeat() else change
     steps = _steps(now, change)
@@ -81,12 +97,29 @@ def carry_out(click: Click, session: Session) -> Skip | None:
     return None
 
 
+def _undo_join(now: Situation) -> Skip | None:
+    """The credit is what ends the thread's tie to the issue."""
+    click, session = now.click, now.session
+    if click.thread not in reported_in(now.issue, now.github) or _is_from_its_thread(now):
+        return None if now.is_a_repeat() else _NOT_JOINED
+    if now.issue.locked:
+        return LOCKED
+    start = len(session.report.outcomes)
+    if _remove_text(now, f"{click.key}:text"):
+        session.publisher.publish_quietly(withdrawn_card(click, now.issue, session.slack, now.repository))
+    if _went_well(session, start):
+        _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
+    return None
+
+
 def _carry_out_and_show(click: Click, session: Session) -> Skip | None:
     """A private card cannot be changed in place, so whoever used one gets a new one."""
     start = len(session.report.outcomes)
     skip = carry_out(click, session)
     is_changed = skip is None and _went_well(session, start) and not session.publisher.is_dry
     now = _read(click, session) if is_changed else None
+    if now and not _is_from_its_thread(now):
+        return skip
     messages = session.slack.thread(click.channel_id, click.thread_ts) if now else ()
     if now and not any(cards_of(now.issue, messages, session.slack, now.github)):
         session.publisher.publish_quietly(private_card(click, now.issue, session.settings, now.github))
@@ -102,11 +135,16 @@ def _read(click: Click, session: Session) -> Situation | None:
 
 def _denial(now: Situation) -> Skip | None:
     """Having reported an issue that was filed from another thread gives a right to one's own words only."""
-    click, marker = now.click, trusted_marker(now.issue, now.github)
-    is_theirs = click.control == Control.REMOVE_TEXT or (marker and marker.thread == click.thread)
+    click = now.click
+    is_theirs = click.control in (Control.REMOVE_TEXT, Control.UNDO_JOIN) or _is_from_its_thread(now)
     card = click.card if is_theirs else replace(click.card, author="", filed_by="")
     session = now.session
     return denial(click.control, click.user_id, card, click.channel_id, session.settings, session.slack)
+
+
+def _is_from_its_thread(now: Situation) -> bool:
+    marker = trusted_marker(now.issue, now.github)
+    return marker is not None and marker.thread == now.click.thread
 
 
 def _steps(now: Situation, change: Change) -> list[Output | Step]:

@@ -17,11 +17,13 @@ from onrecord.settings import Settings
 from onrecord.slack.failures import OUT_OF_REACH
 from onrecord.slack.source import SlackSource
 from safe_outputs.batch import Batch
-from safe_outputs.cards import Card, Drawn
+from safe_outputs.cards import Card, Drawn, controls_on
+from safe_outputs.outputs.base import Output
 from safe_outputs.outputs.slack_post_ephemeral import SlackPostEphemeral
 from safe_outputs.outputs.slack_update_card import SlackUpdateCard
 from safe_outputs.templates.base import Link
 from safe_outputs.templates.reactions import FiledReply
+from safe_outputs.templates.ties import JoinUndoneReply
 
 
 def cards_of(
@@ -96,6 +98,28 @@ def private_card(click: Click, issue: Issue, settings: Settings, github: GitHubS
         card=Card(issue, click.thread, ref.author, ref.filed_by, pull),
     )
     return Batch(f"{click.key}:card", [item], by_rules=True, repository=github.repository().full_name)
+
+
+def withdrawn_card(click: Click, issue: Issue, slack: SlackSource, repository: str) -> Batch:
+    """For a join that is undone. Where its card was private, so is this."""
+    wording = JoinUndoneReply(issue=Link.to_issue(issue.number, issue.html_url))
+    cards: list[Output] = [
+        SlackUpdateCard(
+            message_ts=each.ts,
+            card=Card(issue, click.thread),
+            wording=wording,
+            is_withdrawn=True,
+            github_source_url=issue.html_url,
+        )
+        for each in slack.thread(click.channel_id, click.thread_ts)
+        if slack.identity().wrote(each) and controls_on(each) == click.card
+    ]
+    note = SlackPostEphemeral(
+        channel_id=click.channel_id, thread_ts=click.thread_ts, user_id=click.user_id, wording=wording
+    )
+    return Batch(
+        f"{click.key}:card", cards or [note], by_rules=True, thread=click.thread, repository=repository
+    )
 
 
 def _foremost(pulls: Sequence[Issue]) -> Issue | None:

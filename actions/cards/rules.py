@@ -22,6 +22,7 @@ from safe_outputs.outputs.change_issue import Change
 _STALE = Skip(
     code="changed-meanwhile", detail="Someone has changed that meanwhile. Look again, then ask again."
 )
+LOCKED = Skip(code="not-possible", detail="The issue is locked, so it can be changed only on GitHub.")
 _CLOSED = Skip(code="not-possible", detail="The issue is closed already.")
 # GitHub records these of people who have done nothing.
 _PASSIVE = ("mentioned", "subscribed", "unsubscribed")
@@ -35,7 +36,7 @@ _KINDS = {
 def decide(now: Situation) -> Change | Skip:
     """A move has an output of its own, so its change is empty."""
     if now.issue.locked:
-        return _not_possible("The issue is locked, so it can be changed only on GitHub.")
+        return LOCKED
     if any(not now.github.is_ours(each.actor) for each in _about_it(now)):
         return _STALE
     return _RULES[now.click.control](now)

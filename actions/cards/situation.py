@@ -55,7 +55,7 @@ class Situation:
         """Another click for the same change has been carried out since, as with a double click."""
         mine = Credit.of(self.click)
         return any(
-            (credit.control, credit.what) == (mine.control, mine.what)
+            (credit.control, credit.what, credit.thread) == (mine.control, mine.what, mine.thread)
             and self._is_since_the_click(comment.created_at)
             for credit, comment in credits_on(self.issue.number, self.github)
         )

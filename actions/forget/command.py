@@ -61,9 +61,9 @@ def forget_for(click: Click, by: str, key: str, issue: Issue, session: Session) 
     asked_about = [text for text in texts_on(issue, reach.here) if text.marker.thread == click.thread]
     at = time_of(click.at) + timedelta(seconds=1)
     remove: _Way = Removal.run
-    if click.control == Control.UNDO and _has_another_issue(click, issue, session):
+    if click.control != Control.REMOVE_TEXT and _has_another_issue(click, issue, session):
         remove = Removal.run_only_on
-    elif click.by_reaction:  # It may be a slip, and the message is filed again if the reaction comes back.
+    elif click.by_reaction or click.control == Control.UNDO_JOIN:  # The message may be filed again.
         remove = Removal.take_back
     _forget(asked_about, at, by, key, issue, reach, session, remove)
 

@@ -68,6 +68,10 @@ class IssueAndThread:
     outdated: Sequence[OutdatedCopy] = ()
     # Nobody has triaged or answered it within its channel's time.
     is_overdue: bool = False
+    # When the latest question was posted, if the thread has answered it.
+    answered_question_at: datetime | None = None
+    # This run takes `needs-more-info` off.
+    is_answered: bool = False
 
     @property
     def commands(self) -> list[IssueComment]:
@@ -152,10 +156,13 @@ def gather_issue(
     replies, wanted = Replies(issue, messages, settings, slack, github), []
     if syncs and key is not None and key.meaning == Meaning.INTAKE and not was_undone(issue, github):
         wanted += replies.synced(fresh_since)
+    answered_at = None
     for question in questions_among(posted.values(), syncs=syncs):
         is_from_here = (question.repository(settings) or repository).lower() == repository.lower()
         if question.issue_number == formerly or (question.issue_number == issue.number and is_from_here):
-            wanted += [each for each in replies.answers(question, events) if time_of(each.ts) >= fresh_since]
+            answers = [each for each in replies.answers(question, events) if time_of(each.ts) >= fresh_since]
+            answered_at = question.asked_at if replies.settle(answers, key.ts if key else thread.ts) else None
+            wanted += answers
     comments = people_comments(issue, github)
     is_overdue = overdue_since(issue, thread.channel_id, now, settings) and not (
         any(each.by_writer and not str(each.comment.user).endswith("[bot]") for each in comments)
@@ -165,6 +172,7 @@ def gather_issue(
         state,
         is_routed=bool(key and (key.route or key.form)),
         is_overdue=bool(is_overdue),
+        answered_question_at=answered_at,
         comments=comments,
         # GitHub takes no comment from us on a locked issue, so they wait until it is unlocked.
         unsynced=[] if issue.locked else replies.missing(wanted),

@@ -21,6 +21,7 @@ from actions.runtime.dispatch import dispatch
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
 from actions.shared.ties import origin_of, ties_on
+from onrecord.cards.requests import Click
 from onrecord.core.errors import ServiceError, tolerating
 from onrecord.core.locks import group_lock
 from onrecord.core.logs import working_on
@@ -57,8 +58,10 @@ def run(event: Event, session: LiveSession) -> None:
             return
     with working_on(run_key(name)), group_lock(f"postbacks:{github.full_name}:{number}"):
         issue = github.issue(number)
-        if issue is None or origin_of(issue, github) is None:
-            carry_out_stray_clicks(repository, number, str(event.inputs.get("key")), session)
+        # The issue may be gone, or no longer name the thread. The key of a click's run still does.
+        clicked_in = Click.thread_in(str(event.inputs.get("key")))
+        if clicked_in and not (issue and clicked_in in (tie.thread for tie in ties_on(issue, github))):
+            carry_out_stray_clicks(repository, number, [clicked_in], session)
         if issue is None:
             _follow(number, github, session)
             return
@@ -114,8 +117,12 @@ def _tell(
     formerly: tuple[str, int] | None = None,
 ) -> None:
     """One bad thread holds up no other. `formerly` is its repository and number before a transfer."""
-    settings, start = session.settings, len(session.report.outcomes)
+    settings = session.settings
     repository, number = formerly or (github.repository().full_name, issue.number)
+    with _apart(session):
+        joined = ties_on(issue, github)[bool(origin_of(issue, github)) :]
+        carry_out_stray_clicks(repository, number, [tie.thread for tie in joined if tie.is_a_report], session)
+    start = len(session.report.outcomes)
     try:
         state = _gather(issue, now, slack, github, session, number if formerly else None)
         has_changed = not isinstance(state, Skip) and carry_out_clicks(

@@ -14,7 +14,7 @@ from onrecord.language.titles import RenderedMessage
 from onrecord.postbacks.replies import AskedQuestion, is_a_persons_reply, is_synced_reply
 from onrecord.records import labels
 from onrecord.records.github import Comment, Issue, IssueEvent
-from onrecord.records.slack import SLACK_ID, TIMESTAMP, Message, time_of, ts_order
+from onrecord.records.slack import SLACK_ID, TIMESTAMP, Message, is_of_the_team, time_of, ts_order
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 
@@ -24,6 +24,8 @@ _VERSION = re.compile(rf"^<!-- onrecord:v1 version=({TIMESTAMP}|{DELETED}) -->\r
 _READ_TO = re.compile(rf"^<!-- onrecord:v1 read=({TIMESTAMP}) -->\r?$", re.MULTILINE)
 # People answer in several messages.
 _ONE_ANSWER = timedelta(hours=1)
+# We take the label off at the first reply, which may only say that someone will find out.
+_MORE_ANSWERS = timedelta(days=7)
 # A reply is read a moment before its copy is written.
 _COPYING_TIME = timedelta(minutes=1)
 
@@ -70,12 +72,26 @@ class Replies:
         """
         after = filter(question.may_be_answered_by, conversation(self.messages, self.slack))
         replies = [each for each in after if is_a_persons_reply(each, self.slack)]
-        ends = (each.created_at for each in events if each.event == "closed" or ends_the_wait(each))
+        ends = (self._end_by(each) for each in events if each.event == "closed" or ends_the_wait(each))
         end = min((at for at in ends if at and at >= question.asked_at.replace(microsecond=0)), default=None)
         if end is None or not replies:
             return replies
         end = max(end, time_of(replies[0].ts) + _ONE_ANSWER)
         return [each for each in replies if time_of(each.ts) <= end]
+
+    def _end_by(self, event: IssueEvent) -> datetime | None:
+        is_by_an_answer = ends_the_wait(event) and self.github.is_ours(event.actor)
+        return event.created_at and event.created_at + _MORE_ANSWERS * is_by_an_answer
+
+    def settle(self, answers: Sequence[Message], reported_ts: str) -> bool:
+        """Whether these answer a question. What a customer is asked, the team cannot answer."""
+        reporter = next((each for each in self.messages if each.ts == reported_ts), None)
+        if reporter and reporter.user_id and not reporter.is_from_bot and not self._is_the_teams(reporter):
+            return not all(map(self._is_the_teams, answers))
+        return bool(answers)
+
+    def _is_the_teams(self, message: Message) -> bool:
+        return is_of_the_team(self.slack.user(message.user_id or ""), self.slack.identity())
 
     def missing(self, wanted: Sequence[Message]) -> list[Reply]:
         is_cited = cited_on(self.issue, self.github)

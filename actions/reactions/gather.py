@@ -10,7 +10,7 @@ from actions.reactions.earlier_records import asks_again, fate_of, is_new, lates
 from actions.reactions.every_message.joins import Join
 from actions.reactions.images import SlackImage, images_in
 from actions.reactions.new_reactions import NewReactions, reason_to_skip
-from actions.reactions.originals import originals_of
+from actions.reactions.originals import originals_of, was_taken_back
 from actions.reactions.routing import Forms, Routing, read_forms
 from actions.shared.thread_record import ThreadRecord, forgotten_on
 from actions.shared.ties import Original
@@ -52,10 +52,11 @@ class ReactionRequest:
 
 @dataclass(frozen=True)
 class Repeat:
-    """The run's own reaction, from people whose earlier one led to something that was deleted."""
+    """The run's own reaction, from people whose earlier one led to something that was deleted or undone."""
 
     asks: Sequence[Ask]
     permalink: str
+    was_undone: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class ThreadContext:
     # Reactions that the thread has had an answer to, with the issue that the answer links to.
     answered: dict[ReactionKey, Issue | None] = field(default_factory=dict)
     repeat: Repeat | None = None
-    last_ts: str = ""
+    # The ts of each of its messages, oldest first.
+    times: Sequence[str] = ()
     # The rest, in the order to handle them.
     requests: Sequence[ReactionRequest] = ()
     # These are empty where nothing may be copied.
@@ -92,8 +94,8 @@ class ThreadContext:
     added: Collection[ReactionKey] = ()
     # The keys of the app's messages in the thread.
     replied: Collection[str] = ()
-    # The ts of each message whose filing in another repository the thread has been told of.
-    filed_elsewhere: Collection[str] = ()
+    # The intakes that the thread has been told of, in any repository.
+    told_of: Collection[ReactionKey] = ()
     # The form that its one request came from.
     submission: Submission | None = None
 
@@ -153,13 +155,23 @@ def gather_thread(
                 elif asked:
                     repeat = Repeat(asked, slack.permalink(message))
                 checked.append((ask or _DELETED.about(key), message))
-            elif (issue := _filed_by(key, round, reply, record) if reply else None) and was_undone(
-                issue, github, by_reaction=True
+            elif (
+                (issue := _filed_by(key, round, reply, record) if reply else None)
+                and was_undone(issue, github, by_reaction=True)
+            ) or (
+                key == trigger
+                and reply
+                and was_taken_back(reply, thread, record)
+                and asks_again(key, message, settings, slack)
             ):  # So this reaction is a new one.
                 rounds[key] += 1
                 checked.append((check_ask(key, message, settings, slack), message))
             elif is_told or fate == "moved":
                 answered[key] = issue
+                if key == trigger and issue and was_undone(issue, github):
+                    repeat = Repeat(
+                        asks_again(key, message, settings, slack), slack.permalink(message), was_undone=True
+                    )
             elif key == unasked:
                 checked.append((Ask(key, emoji="", user_id=None), message))
             elif not is_left_open(key) and (skip := reason_to_skip(key, new, settings)):
@@ -167,7 +179,7 @@ def gather_thread(
             else:
                 checked.append((check_ask(key, message, settings, slack), message))
     skips = [result for result, _ in checked if isinstance(result, Skip)]
-    context = ThreadContext(thread, repository, skips, answered, repeat, messages[-1].ts)
+    context = ThreadContext(thread, repository, skips, answered, repeat, [each.ts for each in messages])
     context = replace(context, destinations=destinations, replied=replies.keys())
     asks = [(result, message) for result, message in checked if isinstance(result, Ask)]
     if not asks:
@@ -191,11 +203,12 @@ def gather_ask(
 ) -> ThreadContext:
     """For a request that no reaction made."""
     thread = SlackThread(channel_id=message.channel_id, ts=message.root_ts)
-    context = ThreadContext(thread, repository, last_ts=messages[-1].ts)
+    replies = own_messages(messages, slack.identity())
+    context = ThreadContext(thread, repository, times=[each.ts for each in messages], replied=replies.keys())
     context = _with_slack_side(context, [(ask, message)], {ask.key: 1}, messages, settings, slack, github)
-    record, replies = ThreadRecord(github, settings), list(own_messages(messages, slack.identity()).values())
-    said = conversation(messages, slack)
-    return _with_routes(_with_github_side(context, said, replies, record, RelatedIssues(github)), record)
+    record, said = ThreadRecord(github, settings), conversation(messages, slack)
+    context = _with_github_side(context, said, list(replies.values()), record, RelatedIssues(github))
+    return _with_routes(context, record)
 
 
 def _with_routes(context: ThreadContext, record: ThreadRecord) -> ThreadContext:
@@ -270,7 +283,7 @@ def _with_github_side(
     if reacted_to := {key.ts for key in unfiled if key.meaning != Meaning.INTAKE}:
         named = record.named_in(sorted(messages, key=lambda message: message.ts not in reacted_to))
     reports = {key.ts for key in unfiled if key.meaning == Meaning.INTAKE}
-    originals = originals_of(reports, messages, replies, record)
+    originals = originals_of(reports, context.thread, messages, replies, record)
     linked = [*filed.values(), *(issue for each in named.values() for issue in each)] if unfiled else []
     linked += (each.issue for each in originals.values())
     # The thread may no longer name the issue that has a reaction's comment.

@@ -10,6 +10,7 @@ from actions.reactions.gather import ReactionRequest, ThreadContext
 from actions.reactions.left_out import left_out
 from actions.reactions.rules import propose_reactions
 from actions.runtime.session import Session
+from onrecord.keys.triggers import ReactionKey
 from onrecord.meanings import Meaning
 from onrecord.records import labels
 from onrecord.write_log import names
@@ -21,7 +22,7 @@ from safe_outputs.templates.base import Link
 def record(context: ThreadContext, session: Session, filing: Filing | None = None) -> None:
     with filing.recording(context) if filing else nullcontext(context) as joined:
         context = _with_images_copied(joined, session)
-        context = replace(context, filed_elsewhere=_filed_elsewhere(context, session))
+        context = replace(context, told_of=_told_of(context, session))
         start = len(session.report.outcomes)
         session.carry_out(propose_reactions(context, session.settings, session.model))
     outcomes = session.report.outcomes[start:]
@@ -33,17 +34,12 @@ def record(context: ThreadContext, session: Session, filing: Filing | None = Non
             redraw_now(context.repository, original.issue.number, session)
 
 
-def _filed_elsewhere(context: ThreadContext, session: Session) -> set[str]:
-    """By an earlier run, or by this one for another repository."""
-    posts = (each for each in session.report.outcomes if each.status not in ("failed", "refused"))
-    told = {*context.replied, *(each.key for each in posts)}
-    return {
-        key.ts
-        for key, destination in context.destinations.items()
-        if key.meaning == Meaning.INTAKE
-        and destination.repository.lower() != context.repository.lower()
-        and reply_key(key, 1) in told
-    }
+def _told_of(context: ThreadContext, session: Session) -> set[ReactionKey]:
+    """By an earlier run, or by this one for another repository or form."""
+    posts = (each for each in session.report.outcomes if each.status in ("written", "planned"))
+    told = {*context.replied, *(each.key or "" for each in posts)}
+    keys = (key for key in map(ReactionKey.parse, told) if key and key.meaning == Meaning.INTAKE)
+    return {key for key in keys if key.ts in context.times and reply_key(key, 1) in told}
 
 
 def _log_additions(context: ThreadContext, session: Session) -> None:

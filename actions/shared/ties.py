@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from actions.shared.issue_comments import people_comments
+from onrecord.cards.controls import Control
+from onrecord.cards.credits import credits_on
 from onrecord.github.issue_references import without_prefix
 from onrecord.github.source import GitHubSource, issue_number_in, trusted_marker
 from onrecord.github.strangers import Strangers
@@ -67,13 +69,19 @@ def ties_on(issue: Issue, github: GitHubSource, through: Sequence[int] = ()) -> 
     for tie in _marked_on(issue, github):
         known = ties.get(tie.thread)
         says_more = known is None or (tie.is_a_report and not known.is_a_report)
-        if says_more and _still_holds(tie, issue, github, through):
+        if says_more and not tie.is_undone and _still_holds(tie, issue, github, through):
             ties[tie.thread] = tie
     return list(ties.values())
 
 
 def reported_in(issue: Issue, github: GitHubSource) -> frozenset[SlackThread]:
     return frozenset(tie.thread for tie in ties_on(issue, github) if tie.is_a_report)
+
+
+def has_left(thread: SlackThread, issue: Issue, github: GitHubSource) -> bool:
+    """It joined the issue, and that was undone."""
+    ties = [tie for tie in _marked_on(issue, github) if tie.thread == thread and tie.is_a_report]
+    return bool(ties) and all(tie.is_undone for tie in ties)
 
 
 def is_a_duplicate(issue: Issue, github: GitHubSource) -> bool:
@@ -127,9 +135,12 @@ def _marked_on(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
         marker, thread = origin
         key = ReactionKey.parse(marker.key)
         yield Tie(thread, key.ts if key else thread.ts)
+    credits = credits_on(issue.number, github)
+    undone = {each.thread: comment.id for each, comment in credits if each.control == Control.UNDO_JOIN}
     for comment in github.comments(issue.number):
         if (found := trusted_marker(comment, github)) and (tie := tie_in(found, comment.created_at)):
-            yield replace(tie, goes_further=str(GOES_FURTHER) in comment.body)
+            is_undone = comment.id < undone.get(tie.thread, 0)
+            yield replace(tie, goes_further=str(GOES_FURTHER) in comment.body, is_undone=is_undone)
 
 
 def _still_holds(tie: Tie, issue: Issue, github: GitHubSource, through: Sequence[int]) -> bool:

@@ -1,4 +1,4 @@
-"""Polls, in turn, each repository whose events no workflow hears."""
+"""Polls, in turn, each repository for the changes that no workflow hears."""
 
 import threading
 
@@ -11,8 +11,8 @@ from onrecord.network.retry import RetryPolicy
 from onrecord.services import Services
 from onrecord.settings import Settings
 
-# A poll is two calls. This keeps to half of the 900 a minute that GitHub takes, counted or not.
-_SHORTEST_GAP = 2 * 60 / 450
+# A poll is three calls. This keeps to half of the 900 a minute that GitHub takes, counted or not.
+_SHORTEST_GAP = 3 * 60 / 450
 # Counted calls: under half of the 5,000 an hour that a token has.
 BUDGET, BUDGET_SECONDS = 400, 600
 _SPENT = "poll:calls"
@@ -30,10 +30,7 @@ class Poller:
     @property
     def repositories(self) -> list[str]:
         settings = self._settings
-        if settings.delivery == "local":
-            return settings.repositories
-        hub = settings.github_repository
-        return [each for each in settings.repositories if hub and each.lower() != hub.lower()]
+        return settings.repositories if settings.delivery == "local" or settings.github_repository else []
 
     @property
     def seconds_a_round(self) -> float:

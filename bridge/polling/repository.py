@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from bridge.inbox import Inbox
 from bridge.inbox.trigger import Trigger
 from bridge.triggers import jobs
-from onrecord.github.feeds import COMMENTS, ENDED_RUNS, EVENTS, Feed, Position
+from onrecord.github.feeds import COMMENTS, ENDED_RUNS, EVENTS, OPENED, Feed, Position
 from onrecord.github.workflows import list_workflows
 from onrecord.hub import runs_in
 from onrecord.hub.issue_jobs import issue_job
@@ -34,6 +34,7 @@ class RepositoryPoll:
         self._repository, self._services, self._inbox = repository, services, inbox
         self._settings, self._github = services.settings, services.github(repository)
         self._bookmark = f"poll:{repository.lower()}"
+        self._is_the_hub = repository.lower() == (self._settings.github_repository or "").lower()
         self._unchanged = 0
 
     @property
@@ -43,8 +44,7 @@ class RepositoryPoll:
 
     def has_its_own_install(self) -> bool:
         """If so, its workflows hear its events."""
-        is_hub = self._repository.lower() == (self._settings.github_repository or "").lower()
-        return not is_hub and runs_in(self._repository, self._services) == self._repository
+        return not self._is_the_hub and runs_in(self._repository, self._services) == self._repository
 
     def run(self) -> None:
         """The triggers are stored before the position, so a crash between the two only repeats a run."""
@@ -71,10 +71,14 @@ class RepositoryPoll:
         return first
 
     def _feeds(self) -> Iterator[tuple[Feed, Callable[[list[Any]], Iterable[Trigger]]]]:
-        yield EVENTS, self._for_events
-        yield COMMENTS, self._for_comments
-        is_home = self._repository.lower() == (self._settings.github_repository or "").lower()
-        if is_home and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
+        settings = self._settings
+        if settings.delivery == "local" or not self._is_the_hub:
+            yield EVENTS, self._for_events
+            yield COMMENTS, self._for_comments
+        if not settings.slack_postback_enabled:
+            return
+        yield OPENED, self._for_pulls
+        if settings.delivery == "local" and self._is_the_hub and settings.slack_artifact_channel_map:
             yield ENDED_RUNS, self._for_runs
 
     def _for_events(self, events: list[Any]) -> Iterator[Trigger]:
@@ -83,7 +87,11 @@ class RepositoryPoll:
             yield from self._triggers(
                 jobs_for_event(event, issue, self._github, self._settings), issue.number
             )
-            for number in cards_showing(issue, self._github, self._settings):
+            yield from self._for_pulls([raw["issue"]])
+
+    def _for_pulls(self, pulls: list[Any]) -> Iterator[Trigger]:
+        for pull in map(Issue.model_validate, pulls):
+            for number in cards_showing(pull, self._github, self._settings):
                 yield from self._triggers({"postbacks"}, number)
 
     def _for_comments(self, comments: list[Any]) -> Iterator[Trigger]:

@@ -30,6 +30,8 @@ class Control(StrEnum):
     CLOSE = "close"
     UNDO = "undo"
     REMOVE_TEXT = "remove-text"
+    # For a report that was added to another issue.
+    UNDO_JOIN = "undo-join"
 
     @property
     def action_id(self) -> str:
@@ -37,7 +39,8 @@ class Control(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"same-as": "Same as…", "remove-text": "Remove the copied text"}.get(self, self.capitalize())
+        labels = {"same-as": "Same as…", "remove-text": "Remove the copied text", "undo-join": "Undo"}
+        return labels.get(self, self.capitalize())
 
     @classmethod
     def of_action(cls, action: Mapping[str, Any]) -> Self | None:

@@ -8,7 +8,7 @@ from typing import Self
 from onrecord.cards.controls import Control
 from onrecord.cards.requests import Click
 from onrecord.github.source import GitHubSource, trusted_marker
-from onrecord.keys.triggers import digest
+from onrecord.keys.triggers import SlackThread, digest
 from onrecord.records.github import Comment, Issue
 
 _CREDIT = re.compile(rf"slack-postback:click:.*:({'|'.join(Control)}):(\w{{8}}):(\w{{8}}):add_comment:")
@@ -21,18 +21,18 @@ class Credit:
     # Digests of what was asked for, and of who asked.
     what: str
     who: str
+    thread: SlackThread | None
 
     @classmethod
     def of(cls, click: Click) -> Self:
         asked = click.model_dump_json(include={"title", "description", "add", "remove", "same_as", "move_to"})
-        return cls(
-            click.control, _BY_REACTION if click.by_reaction else digest(asked)[:8], person(click.user_id)
-        )
+        what = _BY_REACTION if click.by_reaction else digest(asked)[:8]
+        return cls(click.control, what, person(click.user_id), click.thread)
 
     @classmethod
     def parse(cls, key: str) -> Self | None:
         found = _CREDIT.match(key)
-        return cls(Control(found[1]), found[2], found[3]) if found else None
+        return cls(Control(found[1]), found[2], found[3], Click.thread_in(key)) if found else None
 
     def key(self, click: Click) -> str:
         return f"{click.key}:{self.control}:{self.what}:{self.who}"

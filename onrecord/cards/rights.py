@@ -8,8 +8,7 @@ from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 
 _FOR_MEMBERS = (Control.ASSIGN, Control.LABEL, Control.MOVE)
-# Both close the issue.
-_FOR_TRIAGERS = (Control.CLOSE, Control.SAME_AS)
+_FOR_TRIAGERS = (Control.CLOSE, Control.SAME_AS, Control.UNDO_JOIN)
 
 
 def denial(

@@ -59,5 +59,7 @@ def _time(entry: Any, name: str) -> datetime:
 
 EVENTS = Feed("issues/events")
 COMMENTS = Feed("issues/comments", {"sort": "created", "direction": "desc"})
+# With pull requests among them. Opening one is no event.
+OPENED = Feed("issues", {"state": "all", "sort": "created", "direction": "desc"})
 # A hosted job may take six hours.
 ENDED_RUNS = Feed("actions/runs", {"status": "completed"}, "workflow_runs", "updated_at", timedelta(hours=6))

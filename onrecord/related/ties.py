@@ -28,6 +28,8 @@ class Tie:
     through: int | None = None
     # Its issue was a duplicate already, as the run that carried it there knew.
     goes_further: bool = False
+    # Someone in the thread has taken it back.
+    is_undone: bool = False
 
     def hears_from(self, issue: Issue) -> datetime | None:
         """Earlier changes are no news, unless its duplicate's original turns out to be closed already."""

@@ -55,7 +55,7 @@ def _list_option(
 @click.option("--overwrite", metavar="PATH", multiple=True, help="Give up your edits of this file or folder.")
 @click.option("--keep", metavar="PATH", multiple=True, help="Keep your edits, and pass over this upgrade.")
 @click.option("--steps", is_flag=True, help="Print all the set-up steps again.")
-@click.option("--dry-run", is_flag=True, help="Show the difference, and write nothing.")
+@click.option("--dry-run", is_flag=True, help="Show the whole difference, and write nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Ask nothing, and take the defaults.")
 def command(
     folder: Path,
@@ -69,8 +69,8 @@ def command(
 ) -> None:
     """Install onrecord in the repository at FOLDER, or upgrade it.
 
-    At a terminal, the first run asks for what the flags leave out. A later run remembers the choices, shows
-    the difference and keeps your edits. Names are looked up with SLACK_BOT_TOKEN.
+    At a terminal, the first run asks for what the flags leave out. A later run remembers the choices, lists
+    what it changes and keeps your edits. Names are looked up with SLACK_BOT_TOKEN.
 
     \b
     Examples:
@@ -94,7 +94,7 @@ def command(
         _ask_about_conflicts(installation)
     if github_app and not dry_run:
         _provide_app(installation)
-    show_changes(installation.changes)
+    show_changes(installation.changes, in_full=dry_run)
     if choices.uses_actions and not choices.source:
         show_left_out(left_out())
     if dry_run:

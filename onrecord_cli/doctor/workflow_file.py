@@ -40,13 +40,13 @@ class WorkflowFile:
     def actions(self) -> list[str]:
         return list(dict.fromkeys(action for job in self._jobs() for action in _actions_of(job)))
 
-    def lets_the_gate_commit(self) -> bool:
+    def lets_the_gate_write(self, permission: str) -> bool:
         writing = [job for job in self._jobs() if any("/actions/run" in each for each in _actions_of(job))]
         committing = [job for job in writing if not _only_improves(job)]
         granted = [job.get("permissions", self._document.get("permissions")) for job in committing]
         # With no `permissions`, the repository's default holds, which may be either.
         return all(
-            each in (None, "write-all") or _mapping(each).get("contents") == "write" for each in granted
+            each in (None, "write-all") or _mapping(each).get(permission) == "write" for each in granted
         )
 
     def permissions_of_the_model(self) -> list[dict[Any, Any] | None]:

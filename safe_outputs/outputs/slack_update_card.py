@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 from onrecord.keys.triggers import Timestamp
 from onrecord.services import Services
 from onrecord.slack.sealed_address import with_address_sealed
-from safe_outputs.cards import Block, Card, Drawn
+from safe_outputs.cards import Block, Card, Drawn, controls_on
 from safe_outputs.made import Made
 from safe_outputs.outputs.base import UNLISTED, Write
 from safe_outputs.outputs.on_slack import SlackWorded, SlackWrite, slack_writer
@@ -25,14 +25,18 @@ class SlackUpdateCard(SlackWorded):
     type: Literal["slack_update_card"] = "slack_update_card"
     message_ts: Timestamp
     card: InstanceOf[Card]
+    # Only the text stays.
+    is_withdrawn: bool = False
 
     def plan(self, scope: Scope) -> Write:
         channel_id = scope.policy.channel(self.card.thread.channel_id)
         content = self.content(Readers(scope, channel_id, self.card.thread.ts), may_wait=True)
         if content.needs_review(scope.settings.safe_mode_in(channel_id)):
             raise NotNeeded("safe-mode", "Safe mode is on, and a card's change cannot wait as a draft.")
-        if content.is_for_outsiders:
-            return CardUpdate(scope, channel_id, self.message_ts, content.text, [], None)
+        if content.is_for_outsiders or self.is_withdrawn:
+            return CardUpdate(
+                scope, channel_id, self.message_ts, content.text, [], None, content.hides_source
+            )
         blocks, drawn = self.card.blocks(content.text, scope), self.card.drawn(scope.settings)
         return CardUpdate(scope, channel_id, self.message_ts, content.text, blocks, drawn)
 
@@ -43,21 +47,23 @@ class CardUpdate(SlackWrite):
     text: str
     blocks: list[Block]
     drawn: Drawn | None = field(metadata=UNLISTED)
+    hides_source: bool = field(default=False, metadata=UNLISTED)
 
     def find(self, services: Services) -> Made | None:
         message = services.slack.message(self.channel_id, self.message_ts)
         if message and not services.slack.identity().wrote(message):
             raise Refusal("not-our-own", f"The app did not post {self.message_ts}, so it may not change it.")
-        return self.made(self.message_ts) if message is None or Drawn.on(message) == self.drawn else None
+        is_current = message is None or (Drawn.on(message) or controls_on(message)) == self.drawn
+        return self.made(self.message_ts) if is_current else None
 
     def perform(self, services: Services) -> Made:
         # Given none, Slack keeps the metadata, so the message still carries its key.
-        metadata = None if self.blocks else self._metadata_for_outsiders(services)
+        metadata = self._sealed_metadata(services) if self.hides_source else None
         writer = slack_writer(services)
         writer.update_message(self.channel_id, self.message_ts, self.text, self.blocks, metadata=metadata)
         return self.made(self.message_ts)
 
-    def _metadata_for_outsiders(self, services: Services) -> dict[str, Any] | None:
+    def _sealed_metadata(self, services: Services) -> dict[str, Any] | None:
         message = services.slack.message(self.channel_id, self.message_ts)
         metadata = message.metadata if message else None
         return with_address_sealed(metadata.model_dump(), services.settings) if metadata else None

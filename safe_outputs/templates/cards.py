@@ -20,6 +20,8 @@ class CardFacts(SlackTemplate):
     pull_is_merged: bool
     reports: int
     likely: Link | None
+    # It has only a date for a title, and the card has Edit.
+    needs_a_title: bool = False
 
 
 class ChangeComment(GitHubTemplate):

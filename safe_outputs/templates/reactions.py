@@ -155,7 +155,7 @@ class FiledReply(SlackTemplate):
     title: str
     # Where a route chose another than the channel's.
     repository: str | None = None
-    # The message was already filed somewhere else.
+    # The thread has been told of another issue.
     is_further: bool = False
 
     def for_outsiders(self) -> SlackTemplate | None:
@@ -227,6 +227,7 @@ class DeletedNotice(SlackTemplate):
 
     emoji: str
     message: Link
+    was_undone: bool = False
 
     def for_outsiders(self) -> SlackTemplate | None:
         return OutsideReply(news="not-recorded")

@@ -22,9 +22,20 @@ class JoinedReply(SlackTemplate):
     title: str
     reports: int
     is_closed: bool
+    # The thread has been told of another issue.
+    is_further: bool = False
 
     def for_outsiders(self) -> SlackTemplate | None:
-        return OutsideReply(news="recorded")
+        return OutsideReply(news="also-recorded" if self.is_further else "recorded")
+
+
+class JoinUndoneReply(SlackTemplate):
+    name = "join_undone_reply"
+
+    issue: Link
+
+    def for_outsiders(self) -> SlackTemplate | None:
+        return OutsideReply(news="not-recorded")
 
 
 class DuplicateComment(GitHubTemplate):

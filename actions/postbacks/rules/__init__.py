@@ -1,12 +1,13 @@
 """Decides what to write between an issue and its thread, from their state and not from an event."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from actions.postbacks.gather import IssueAndThread
 from actions.postbacks.replies import DELETED, Reply
 from actions.postbacks.rules.commands import commands_for_thread, how_to_ask
 from actions.postbacks.rules.news import News, news_of
-from actions.postbacks.rules.triage import nudge, stale_label
+from actions.postbacks.rules.triage import answered_label, nudge, stale_label
 from onrecord.core.skips import Skip
 from onrecord.settings import Settings
 from safe_outputs.batch import Batch, Step
@@ -29,6 +30,9 @@ def propose_postbacks(
     """`again` also tries the news that was given up. A command's author was told to write it again."""
     yield from _replies_for_issue(state)
     yield from stale_label(state)
+    if answered := answered_label(state):
+        yield answered
+        state = replace(state, is_answered=True)
     channel_id = state.thread.channel_id
     if state.thread_is_gone:
         yield Skip(code="message-not-found", detail=f"The thread of #{state.issue.number} is gone.")

@@ -47,6 +47,7 @@ def _question(command: IssueComment, state: IssueAndThread) -> News:
         replies_reach_the_issue=not issue.locked,
     )
     ends = (each.created_at for each in state.events if ends_the_wait(each))
-    is_settled = state.was_posted(command.subject) and any(at and asked_at and at >= asked_at for at in ends)
+    has_ended = state.is_answered or any(at and asked_at and at >= asked_at for at in ends)
+    is_settled = state.was_posted(command.subject) and has_ended
     added = labels.WAITING_FOR_AN_ANSWER if issue.is_open and not is_settled else ()
     return News(command.subject, asked_at, reply, added, is_a_command=True)

@@ -14,7 +14,13 @@ from safe_outputs.templates import postbacks as wording
 from safe_outputs.templates.base import Link
 from safe_outputs.templates.decisions import DecidedReply
 
-_NOT_A_RESULT = {labels.FROM_SLACK, labels.TRIAGE_NEEDED, labels.TRIAGED, *labels.RESERVED}
+_NOT_A_RESULT = {
+    labels.FROM_SLACK,
+    labels.TRIAGE_NEEDED,
+    labels.TRIAGED,
+    labels.NEEDS_MORE_INFO,
+    *labels.RESERVED,
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ def news_of(state: IssueAndThread) -> Iterator[News]:
             yield _closed(state, link, reopened)
     elif state.tie:
         return
-    elif issue.has_label(labels.NEEDS_MORE_INFO):
+    elif issue.has_label(labels.NEEDS_MORE_INFO) and not state.is_answered:
         yield from _needs_info(state, link)
     elif issue.has_label(labels.TRIAGED):
         first = _latest(state.events[::-1], "labeled", labels.TRIAGED) or _UNRECORDED

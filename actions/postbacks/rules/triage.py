@@ -1,8 +1,9 @@
-"""Nudges the triagers about a request that waits, and takes `triage-needed` off one that is triaged."""
+"""Nudges the triagers about a request that waits, and takes off labels that no longer hold."""
 
 from collections.abc import Iterator
 
 from actions.postbacks.gather import IssueAndThread
+from actions.postbacks.replies import ends_the_wait
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import digest, output_key
 from onrecord.records import labels
@@ -27,6 +28,28 @@ def stale_label(state: IssueAndThread) -> Iterator[Batch]:
     if all(map(issue.has_label, both)) and not (is_put_back or state.tie):
         item = RemoveLabel(item_number=issue.number, label=labels.TRIAGE_NEEDED)
         yield Batch(state.key_of("triage-needed"), [item], by_rules=True, repository=state.repository)
+
+
+def answered_label(state: IssueAndThread) -> Batch | None:
+    """Takes `needs-more-info` off once the thread has answered. If a person has put it back since, it stays."""
+    issue, asked_at = state.issue, state.answered_question_at
+    if asked_at is None or issue.locked or not (issue.is_open and issue.has_label(labels.NEEDS_MORE_INFO)):
+        return None
+    asks = [each for each in state.commands if each.command == "ask" and each.text]
+    if any(
+        not (state.was_posted(each.subject) or state.was_refused(each) or state.was_given_up(each.subject))
+        for each in asks
+    ):
+        return None
+    changes = [each for each in state.events if str(each.label).casefold() == labels.NEEDS_MORE_INFO]
+    since = asked_at.replace(microsecond=0)
+    if any(ends_the_wait(each) and each.created_at and each.created_at >= since for each in changes):
+        return None
+    item, subject = (
+        RemoveLabel(item_number=issue.number, label=labels.NEEDS_MORE_INFO),
+        f"answered:{asked_at.timestamp():.6f}",
+    )
+    return Batch(state.key_of(subject), [item], by_rules=True, repository=state.repository)
 
 
 def nudge(state: IssueAndThread, settings: Settings) -> Iterator[Batch | Skip]:

@@ -113,7 +113,7 @@ class Capture:
     @property
     def read_to(self) -> Footer | None:
         """A draft is filed much later, and its text cannot hold a hidden line."""
-        return None if self.needs_review else Footer("read", self.context.last_ts)
+        return None if self.needs_review else Footer("read", self.context.times[-1])
 
     @property
     def routing(self) -> Routing:
@@ -137,6 +137,11 @@ class Capture:
         recorded = (ReactionKey.parse(key) for key in (*self._filed(), *self.context.comments))
         others = (key for key in recorded if key and key != self.key and key.meaning == Meaning.INTAKE)
         return self.routes[0] != self.key.route or any(key.ts == self.key.ts for key in others)
+
+    @property
+    def is_further(self) -> bool:
+        """Whether the thread has been told of another intake."""
+        return any(key != self.key for key in self.context.told_of)
 
     def to_add_to(self, linked: Linked, *, is_its_own: bool) -> Wanted:
         """What this emoji adds to an issue. Its own may be from a run that stopped halfway."""

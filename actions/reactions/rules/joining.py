@@ -1,12 +1,11 @@
 """Add a report to the issue that it is the same as."""
 
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.rules.replies import answer, comment_on
+from actions.reactions.rules.replies import answer, comment_on, joined_reply
 from actions.shared.ties import Original
 from safe_outputs.batch import Batch
-from safe_outputs.templates.base import Link
 from safe_outputs.templates.reactions import IntakeComment
-from safe_outputs.templates.ties import JoinedComment, JoinedReply
+from safe_outputs.templates.ties import JoinedComment
 
 
 def join(capture: Capture, original: Original) -> Batch:
@@ -18,15 +17,3 @@ def join(capture: Capture, original: Original) -> Batch:
         return comment_on(capture, linked, IntakeComment(source=capture.source, copied=capture.copied))
     wording = JoinedComment(source=capture.source, copied=capture.copied, reports=reply.reports)
     return comment_on(capture, linked, wording, reply)
-
-
-def joined_reply(capture: Capture, original: Original) -> JoinedReply:
-    issue, repository = original.issue, capture.context.repository
-    # A bare number would be read as one of the channel's own repository.
-    elsewhere = capture.settings.unless_usual(repository, capture.key.channel_id)
-    return JoinedReply(
-        issue=Link(f"{elsewhere}#{issue.number}", issue.html_url, issue.number),
-        title=original.title,
-        reports=len(original.reported_in | {capture.context.thread}),
-        is_closed=not issue.is_open,
-    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from actions.reactions.gather import ThreadContext
 from actions.reactions.rules.capture import Capture, Linked
 from actions.shared.model_titles import AskedLater, Subject, around
+from actions.shared.ties import Original
 from onrecord.core.skips import Skip
 from onrecord.github.issue_references import with_prefix
 from onrecord.keys.triggers import DRAFT_SUFFIX, ReactionKey, digest
@@ -34,6 +35,7 @@ from safe_outputs.templates.reactions import (
     MovedNotice,
     WhichIssueNotice,
 )
+from safe_outputs.templates.ties import JoinedReply
 
 _REVIEW = "This reaction is set to be reviewed."
 # The run does not know which of those who reacted has just done so again.
@@ -89,7 +91,7 @@ def propose_record(capture: Capture, wording: GitHubTemplate) -> Batch:
 
 
 def comment_on(
-    capture: Capture, linked: Linked, wording: GitHubTemplate, reply: SlackTemplate | None = None
+    capture: Capture, linked: Linked, wording: GitHubTemplate, joined: JoinedReply | None = None
 ) -> Batch:
     name = temporary_id(capture.key)
     repository = capture.moved_to(linked)
@@ -98,7 +100,9 @@ def comment_on(
     comment = AddComment(item_number=linked.number, repo=repository, wording=wording, temporary_id=name)
     if capture.needs_review:
         return _held(capture, comment)
-    told = _reply(capture, reply, name) if reply else _commented(capture, Earlier(name), name, linked.issue)
+    told = _commented(capture, Earlier(name), name, linked.issue)
+    if joined and linked.issue:
+        told = _joined(capture, joined, name, linked.issue)
     return _batch(capture, *_mark_as_tied(capture, linked), Step(comment), told)
 
 
@@ -169,7 +173,9 @@ def not_written_again(context: ThreadContext) -> Iterator[Batch]:
     if (repeat := context.repeat) is None:
         return
     for ask in repeat.asks[-_MOST_TOLD:]:
-        wording = DeletedNotice(emoji=ask.emoji, message=Link("this message", repeat.permalink))
+        wording = DeletedNotice(
+            emoji=ask.emoji, message=Link("this message", repeat.permalink), was_undone=repeat.was_undone
+        )
         notice = SlackPostEphemeral(channel_id=ask.key.channel_id, user_id=ask.user_id or "", wording=wording)
         yield Batch(
             f"{ask.key}:deleted:{ask.user_id}", [notice], by_rules=True, repository=context.repository
@@ -190,7 +196,10 @@ def already_recorded(capture: Capture) -> Batch | Skip | None:
         return _batch(capture, *steps, reply, _mark_as_told(issue.number, follows=True))
     if comment_key in context.comments:
         issue, url = context.comments[comment_key]
-        return _batch(capture, _commented(capture, Link.to_issue(issue.number, url), url, issue))
+        told = _commented(capture, Link.to_issue(issue.number, url), url, issue)
+        if original := context.originals.get(capture.key.ts):
+            told = _joined(capture, joined_reply(capture, original), url, issue)
+        return _batch(capture, told)
     if draft := context.filed.get(issue_key + DRAFT_SUFFIX) or context.filed.get(comment_key + DRAFT_SUFFIX):
         link = Link.to_issue(draft.number, draft.html_url)
         reply = _reply(capture, HeldReply(draft=link), link.url)
@@ -219,7 +228,27 @@ def _filed(capture: Capture, link: Link | Earlier, title: str) -> FiledReply:
         issue=link,
         title=title,
         repository=capture.settings.unless_usual(capture.context.repository, capture.key.channel_id),
-        is_further=capture.key.ts in capture.context.filed_elsewhere,
+        is_further=capture.is_further,
+    )
+
+
+def joined_reply(capture: Capture, original: Original) -> JoinedReply:
+    # A bare number would be read as one of the channel's own repository.
+    elsewhere = capture.settings.unless_usual(capture.context.repository, capture.key.channel_id)
+    issue = original.issue
+    return JoinedReply(
+        issue=Link(f"{elsewhere}#{issue.number}", issue.html_url, issue.number),
+        title=original.title,
+        reports=len(original.reported_in | {capture.context.thread}),
+        is_closed=not issue.is_open,
+        is_further=capture.is_further,
+    )
+
+
+def _joined(capture: Capture, wording: JoinedReply, source: str, issue: Issue) -> Step:
+    is_its_own = issue in capture.context.filed.values()
+    return _reply(
+        capture, wording, source, None if is_its_own else replace(_card(capture, issue), is_joined=True)
     )
 
 

@@ -5,8 +5,7 @@ from functools import cached_property
 
 from actions.reactions.forms import fill
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.rules.joining import joined_reply
-from actions.reactions.rules.replies import already_recorded, comment_on, file_issue
+from actions.reactions.rules.replies import already_recorded, comment_on, file_issue, joined_reply
 from onrecord.cards.admission import settable_labels
 from onrecord.cards.requests import Submission
 from onrecord.core.skips import Skip

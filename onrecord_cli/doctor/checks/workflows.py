@@ -116,15 +116,35 @@ def _contents(
         yield from _inputs(file, dispatch)
         yield from _delivery(file, dispatch, settings)
     committing = [name for name in _COMMITTING.get(feature.name, ()) if FEATURES[name] in used]
-    if committing and not file.lets_the_gate_commit():
+    if committing and not file.lets_the_gate_write("contents"):
         yield failed(
             f"{file.name} cannot commit, which {' and '.join(committing)} need.",
             "Give the job that uses actions/run `contents: write`.",
         )
+    if feature.name in ("postback", "forget"):
+        yield from _forgetting(file, used, settings)
     if feature.name == "report-backs":
         followed = words((file.trigger("workflow_run") or {}).get("workflows"))
         if missing := [name for name in settings.slack_artifact_channel_map if name not in followed]:
             yield failed(f"{file.name} does not follow {listed(missing)}.", "Add that under `workflows:`.")
+
+
+def _forgetting(file: WorkflowFile, used: list[Feature], settings: Settings) -> Iterator[Diagnosis]:
+    """/forget must be able to write wherever a feature leaves a copy."""
+    names = {each.name for each in used}
+    needs = {
+        "issues": True,
+        "pull-requests": names & {"mentions", "decisions"},
+        "discussions": any(each.category for each in settings.reports.values()),
+        "contents": names & {"images", "decisions"},
+    }
+    if lacking := [
+        f"`{name}: write`" for name in needs if needs[name] and not file.lets_the_gate_write(name)
+    ]:
+        yield failed(
+            f"With {file.name}, /forget would leave copies.",
+            f"Give the job that uses actions/run {listed(lacking)}.",
+        )
 
 
 def _copilot(file: WorkflowFile) -> Iterator[Diagnosis]:
