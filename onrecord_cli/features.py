@@ -129,7 +129,7 @@ _FEATURES = (
     ),
     Feature(
         "sync",
-        "Replies in the thread and comments on the issue are synced",
+        "Every reply in a thread is copied to its issue",
         events=("message.channels",),
         needs=("reactions", "postback"),
         asked_for=_in_any_channel(Settings.syncs),
