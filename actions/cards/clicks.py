@@ -106,7 +106,7 @@ def _undo_join(now: Situation) -> Skip | None:
         return LOCKED
     start = len(session.report.outcomes)
     if _remove_text(now, f"{click.key}:text"):
-        session.publisher.publish_quietly(withdrawn_card(click, now.issue, session.slack, now.repository))
+        session.publisher.publish_quietly(withdrawn_card(click, now.issue, session))
     if _went_well(session, start):
         _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
     return None

@@ -100,8 +100,9 @@ def private_card(click: Click, issue: Issue, settings: Settings, github: GitHubS
     return Batch(f"{click.key}:card", [item], by_rules=True, repository=github.repository().full_name)
 
 
-def withdrawn_card(click: Click, issue: Issue, slack: SlackSource, repository: str) -> Batch:
+def withdrawn_card(click: Click, issue: Issue, session: Session) -> Batch:
     """For a join that is undone. Where its card was private, so is this."""
+    slack, repository = session.slack, session.settings.as_configured(issue.repository)
     wording = JoinUndoneReply(issue=Link.to_issue(issue.number, issue.html_url))
     cards: list[Output] = [
         SlackUpdateCard(
@@ -117,9 +118,9 @@ def withdrawn_card(click: Click, issue: Issue, slack: SlackSource, repository: s
     note = SlackPostEphemeral(
         channel_id=click.channel_id, thread_ts=click.thread_ts, user_id=click.user_id, wording=wording
     )
-    return Batch(
-        f"{click.key}:card", cards or [note], by_rules=True, thread=click.thread, repository=repository
-    )
+    is_private = session.publisher.audiences.is_outside(click.channel_id, click.thread_ts)
+    items = cards or [note] * is_private
+    return Batch(f"{click.key}:card", items, by_rules=True, thread=click.thread, repository=repository)
 
 
 def _foremost(pulls: Sequence[Issue]) -> Issue | None:

@@ -8,10 +8,14 @@ The round is the ordinal in its outputs' keys.
 from collections.abc import Container
 from typing import Literal
 
+from actions.shared.thread_record import ThreadRecord
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource, trusted_marker
+from onrecord.keys.markers import OwnMessage
 from onrecord.keys.triggers import ReactionKey, SlackThread, output_key
+from onrecord.meanings import Meaning
 from onrecord.reactions.requests import Ask, allowed_asks, check_ask
+from onrecord.records.github import Issue
 from onrecord.records.slack import Message
 from onrecord.records.write_log import NO_NUMBER
 from onrecord.settings import Settings
@@ -44,6 +48,15 @@ def fate_of(key: ReactionKey, round: int, github: GitHubSource) -> Fate:
         for number in github.write_log().numbers(name):
             return _fate(name, number, github)
     return "unlogged"
+
+
+def filed_by(key: ReactionKey, round: int, reply: OwnMessage, record: ThreadRecord) -> Issue | None:
+    """Only an issue that this very reaction filed carries the label that says so."""
+    could_have_filed = key.meaning not in (Meaning.CONTEXT, Meaning.DONE)
+    issue = (
+        record.issue_at(reply.github_url) if could_have_filed and "#" not in str(reply.github_url) else None
+    )
+    return issue if issue and record.key_of(issue) == output_key(str(key), "create_issue", round) else None
 
 
 def asks_again(key: ReactionKey, message: Message, settings: Settings, slack: SlackSource) -> list[Ask]:

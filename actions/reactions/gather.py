@@ -6,7 +6,15 @@ from functools import cached_property
 
 from actions.reactions.continuation import continuation_of
 from actions.reactions.destinations import Destination
-from actions.reactions.earlier_records import asks_again, fate_of, is_new, latest_round, reply_key, was_told
+from actions.reactions.earlier_records import (
+    asks_again,
+    fate_of,
+    filed_by,
+    is_new,
+    latest_round,
+    reply_key,
+    was_told,
+)
 from actions.reactions.every_message.joins import Join
 from actions.reactions.images import SlackImage, images_in
 from actions.reactions.new_reactions import NewReactions, reason_to_skip
@@ -156,7 +164,7 @@ def gather_thread(
                     repeat = Repeat(asked, slack.permalink(message))
                 checked.append((ask or _DELETED.about(key), message))
             elif (
-                (issue := _filed_by(key, round, reply, record) if reply else None)
+                (issue := filed_by(key, round, reply, record) if reply else None)
                 and was_undone(issue, github, by_reaction=True)
             ) or (
                 key == trigger
@@ -224,15 +232,6 @@ def _with_routes(context: ThreadContext, record: ThreadRecord) -> ThreadContext:
         events={issue.html_url: home.events(issue.number) for issue, home in homes if home},
         added=[key for key in keys if names.added(key) in record.github.write_log()],
     )
-
-
-def _filed_by(key: ReactionKey, round: int, reply: OwnMessage, record: ThreadRecord) -> Issue | None:
-    """Only an issue that this very reaction filed carries the label that says so."""
-    could_have_filed = key.meaning not in (Meaning.CONTEXT, Meaning.DONE)
-    issue = (
-        record.issue_at(reply.github_url) if could_have_filed and "#" not in str(reply.github_url) else None
-    )
-    return issue if issue and record.key_of(issue) == output_key(str(key), "create_issue", round) else None
 
 
 def _with_slack_side(

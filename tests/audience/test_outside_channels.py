@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rig.bridge import Bridge, wait_for
+from tests.rig.desk import Desk
 from tests.rig.slack.api.views import home_of, open_home
 from tests.rig.stepped_bridge import SteppedBridge
 
@@ -156,3 +157,14 @@ def test_a_new_slack_token_repeats_nothing(team, slack, github, env):
 
     assert team.run(ts).exit_code == 0
     assert (len(github.issues()), team.heard()) == (1, [RECORDED])
+
+
+@pytest.mark.graphql
+def test_a_threads_second_issue_does_not_thank_the_customer_again(team, slack, github):
+    ts, _ = team.file()
+
+    with Desk(team, slack, github) as desk:
+        desk.submit(desk.open_form(team.say("The export hangs too", ts)), title="Export hangs")
+        desk.run()
+
+    assert team.heard() == [RECORDED, "We are also tracking a part of this separately."]

@@ -31,7 +31,7 @@ def stale_label(state: IssueAndThread) -> Iterator[Batch]:
 
 
 def answered_label(state: IssueAndThread) -> Batch | None:
-    """Takes `needs-more-info` off once the thread has answered. If a person has put it back since, it stays."""
+    """Takes `needs-more-info` off once the thread has answered. If a person puts it back, it stays."""
     issue, asked_at = state.issue, state.answered_question_at
     if asked_at is None or issue.locked or not (issue.is_open and issue.has_label(labels.NEEDS_MORE_INFO)):
         return None

@@ -180,3 +180,14 @@ def test_forget_takes_the_title_off_it_for_good(card, team, github):
 
     assert "`bug`" in card.facts
     assert "Safari" not in card.post.text + json.dumps(card.post.blocks)
+
+
+def test_a_title_that_is_only_a_date_points_to_edit_until_it_is_changed(team, slack, github):
+    github.repo.private = False
+    team.file()
+    card = Card(team, slack)
+    assert "Use *Edit*" in str(card.post.blocks)
+
+    card.use("edit", title="Login fails", is_public=True)
+
+    assert "Use *Edit*" not in str(card.post.blocks)

@@ -291,3 +291,14 @@ def test_what_a_person_did_on_github_since_the_click_stands(card, issue, slack, 
         [],
         2,
     )
+
+
+def test_someone_who_reacts_again_after_an_undo_is_told_what_to_do(card, team, slack, github):
+    card.use("undo")
+    issues = github.issues()
+
+    team.run(card.ref.thread_ts)
+
+    [notice] = slack.ephemerals
+    assert (notice.args["user"], github.issues()) == ("U2", issues)
+    assert "File an issue" in notice.text

@@ -341,3 +341,65 @@ def test_a_quote_and_code_that_the_maintainer_typed_are_sent(team, filed, write)
     assert "It fails" in text
     assert "!-- ad --" in text
     assert "in the page?" in text
+
+
+def test_an_answer_takes_the_label_off_and_lets_the_triage_result_through(
+    team, github, filed, write, catch_up
+):
+    root, issue = filed
+    write("/ask Which browser?")
+    team.on(github.label(1, "triaged", by="maintainer"))
+    assert len(team.heard()) == 1
+
+    team.say("Safari 17", root)
+    for _ in range(2):
+        catch_up()
+        assert "needs-more-info" not in issue.labels
+        [_, triaged] = team.heard()
+        assert "triaged" in triaged
+        assert "needs-more-info" not in triaged
+
+
+def test_what_follows_a_first_answer_is_still_copied(team, clock, filed, write, catch_up):
+    root, issue = filed
+    write("/ask Which browser?")
+    for text in ("I will find out", "Safari 17"):
+        team.say(text, root)
+        catch_up()
+        clock.advance(2 * 86_400)
+
+    assert len(ours(issue)) == 2
+
+
+@pytest.mark.parametrize("by", ["the label", "another question"])
+def test_an_old_answer_does_not_end_a_new_wait(team, github, clock, filed, write, catch_up, by):
+    root, issue = filed
+    write("/ask Which browser?")
+    team.say("Safari", root)
+    catch_up()
+    clock.advance(60)
+
+    team.on(github.label(1, "needs-more-info", by="maintainer")) if by == "the label" else write(
+        "/ask Version?"
+    )
+    catch_up()
+    assert "needs-more-info" in issue.labels
+
+    team.say("17", root)
+    catch_up()
+    assert "needs-more-info" not in issue.labels
+
+
+def test_the_team_cannot_answer_for_a_customer(team, slack, github, write, catch_up):
+    slack.add_user("U5", "Olu", outsider=True)
+    slack.channel("C1").info["is_ext_shared"] = True
+    team.mark(root := team.say(by="U5"))
+    write("/ask Which browser?")
+
+    team.say("Olu, could you tell us?", root)
+    catch_up()
+    assert "needs-more-info" in github.issue(1).labels
+
+    team.say("Safari", root, by="U5")
+    catch_up()
+    assert "needs-more-info" not in github.issue(1).labels

@@ -26,3 +26,11 @@ def a_card_and_its_controls(world):
     token = github.actions_token("acme/app", OTHER)
     world.env |= {"ONRECORD_ALLOWED_REPOSITORIES": OTHER, "GITHUB_TOKEN": token}
     card.use("move", ASKER, move_to=OTHER)
+
+
+@scene(asked="person", jobs="postbacks", outputs="SlackUpdateCard", channel=LINK)
+def a_join_is_undone(world):
+    original = world.github.add_issue(WORDS["title"])
+    succeeded(world.team.mark(world.team.say(f"same as #{original.number}", by=ASKER), by=ASKER))
+
+    Card(world.team, world.slack).use("undo-join", ASKER)

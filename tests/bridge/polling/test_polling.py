@@ -5,6 +5,7 @@ import pytest
 from bridge.polling import poller
 from tests.rig import ROOT
 from tests.rig.bridge import wait_for
+from tests.rig.cards import Card
 from tests.rig.github.api.runs import run_of, scheduled_run
 from tests.rig.hub import MOBILE
 
@@ -39,6 +40,22 @@ def test_a_closing_reaches_the_thread_once_with_two_replicas(store, filed, stepp
     assert "closed" in team.heard()[1]
 
 
+@pytest.mark.graphql
+@pytest.mark.parametrize("repo", ["acme/app", MOBILE])
+def test_a_new_pull_request_is_on_the_card_after_one_round(hub, stepped, team, slack, github, repo):
+    (hub if repo == MOBILE else team).file()
+    (bridge := stepped()).poll()
+
+    github.add_pull("Set the cookie", "Fixes #1", repo=repo)
+    github.add_pull("Tidy up", "After #1", repo=repo)
+    for _ in range(2):
+        bridge.poll()
+    [dispatch] = github.dispatches
+    team.dispatched(dispatch)
+
+    assert "Pull request" in Card(team, slack).facts
+
+
 def test_the_closing_of_a_watched_issue_starts_the_reminders(hub, stepped, github):
     github.add_workflow(ROOT / "workflows" / "slack-reminders.yml")
     issue = github.add_issue("Crash", labels=["slack-watched"], repo=MOBILE)
@@ -57,7 +74,7 @@ def test_a_quiet_repository_costs_nothing_even_after_a_restart(filed, stepped, g
 
     bridge.poll()
     bridge.poll()
-    assert (len(github.calls), len(github.counted)) == (calls + 4, counted)
+    assert (len(github.calls), len(github.counted)) == (calls + 2 * (3 + 1), counted)
 
     stepped().poll()
     assert [call.name for call in github.counted[counted:]] == [f"GET /repos/{MOBILE}/actions/workflows"]
@@ -150,7 +167,10 @@ def test_a_repository_whose_workflows_hear_it_is_left_to_them(hub, stepped, gith
 
     bridge.poll()
 
-    assert (github.dispatches, len(github.calls)) == ([], calls)
+    assert (github.dispatches, [each.name for each in github.calls[calls:]]) == (
+        [],
+        ["GET /repos/acme/app/issues"],
+    )
     assert not github.calls_to("GET /repos/acme/app/issues/events")
 
 

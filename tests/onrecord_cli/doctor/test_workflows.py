@@ -93,11 +93,26 @@ def test_a_feature_that_commits_needs_the_permission(doctor, workflow, given):
     doctor.install(workflow, "slack-draft.yml")
 
     as_shipped = doctor(**given)
-    for name in (workflow, "slack-draft.yml"):
+    for name in (workflow, "slack-draft.yml", "slack-postback.yml"):
         doctor.edit(name, "contents: read # the settings, the templates", "contents: write #")
 
     assert as_shipped.says("workflows", "failed", "cannot commit", "contents: write")
     assert doctor(**given).statuses("workflows") == {"passed"}
+
+
+@pytest.mark.parametrize(
+    ("permission", "given"),
+    [
+        ("issues", {}),
+        ("pull-requests", {"ONRECORD_MENTIONS": "true"}),
+        ("contents", {"ONRECORD_COPY_IMAGES": "true"}),
+    ],
+)
+def test_forgetting_needs_to_write_wherever_there_may_be_a_copy(doctor, permission, given):
+    if permission != "contents":
+        doctor.edit("slack-postback.yml", f"{permission}: write", f"{permission}: read")
+
+    assert doctor(**given).says("workflows", "failed", "/forget would leave copies", f"{permission}: write")
 
 
 def test_copilots_job_may_ask_it_and_write_nothing_else(doctor):

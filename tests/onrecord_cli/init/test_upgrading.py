@@ -53,6 +53,17 @@ def test_an_upgrade_shows_its_difference_and_keeps_an_edit_elsewhere_in_the_file
     assert "Everything is up to date." in init()
 
 
+def test_a_long_difference_is_shown_only_by_a_dry_run(init, next_release):
+    init()
+    edit(next_release, "permissions: {}", "# New\n" * 40 + "permissions: {}")
+
+    assert init("--dry-run").count("+# New") == 40
+    printed = init()
+
+    assert f"{WORKFLOW}: 40 lines added, 0 removed" in printed
+    assert "# New" not in printed
+
+
 @pytest.mark.parametrize(("flag", "minutes"), [("--keep", 5), ("--overwrite", 20)])
 def test_an_edit_of_the_same_line_stands_until_the_team_decides(init, next_release, flag, minutes):
     init()
