@@ -29,6 +29,9 @@ class TriggerQueue:
     # What its threads are working on, by row. The worker renews these leases.
     in_hand: dict[int | None, Trigger] = field(default_factory=dict)
 
+    def has_due(self) -> bool:
+        return self.steps.inbox.has_due(self.state, self.repository)
+
     def seconds_paused(self) -> float:
         paused = self.steps.inbox.limits.seconds_until_free(self._pause_name, most=1)
         if self.state == State.WAITING:

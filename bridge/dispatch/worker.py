@@ -65,7 +65,7 @@ class Worker:
         while busy:
             busy = False
             for queue in self._queues:
-                busy |= not queue.seconds_paused() and queue.advance()
+                busy |= queue.has_due() and not queue.seconds_paused() and queue.advance()
                 self._steps.notifier.best_effort.drain()
 
     def start(self) -> None:
@@ -118,9 +118,10 @@ class Worker:
     def _work(self, queue: TriggerQueue) -> None:
         self._inbox.yield_to_a_burst()
         queue.wakeup.clear()
-        if paused := queue.seconds_paused():
+        has_due = queue.has_due()
+        if has_due and (paused := queue.seconds_paused()):
             self._stopping.wait(min(paused, self._settings.poll_seconds))
-        elif not queue.advance() and not self._stopping.is_set():
+        elif not (has_due and queue.advance()) and not self._stopping.is_set():
             queue.wakeup.wait(self._settings.poll_seconds)
 
     def _renew_leases(self) -> None:

@@ -1,11 +1,12 @@
 """Read-only queries on the inbox."""
 
 import os
+import time
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, and_, func, or_, select
+from sqlalchemy import ColumnElement, Row, and_, bindparam, func, or_, select
 
 from bridge.inbox.database import Database, address_for
 from bridge.inbox.tables import installation, triggers
@@ -15,6 +16,13 @@ from onrecord.settings import Settings
 
 row = triggers.c
 _NEEDING_ATTENTION = (*UNFINISHED, State.FAILED)
+# Built once, since each idle queue asks every second.
+_ONE_DUE = (
+    select(row.id)
+    .where(row.state == bindparam("state"), row.repository == bindparam("repository"))
+    .where(row.due_at <= bindparam("now"))
+    .limit(1)
+)
 
 
 class Tally(NamedTuple):
@@ -60,6 +68,13 @@ class InboxReader:
 
     def in_thread_of(self, trigger: Trigger) -> list[Trigger]:
         return self.alike(trigger, "channel_id", "thread_ts", "kind")
+
+    def has_due(self, state: State, repository: str) -> bool:
+        with self.database.reading() as connection:
+            found = connection.scalar(
+                _ONE_DUE, {"state": state, "repository": repository, "now": time.time()}
+            )
+        return found is not None
 
     def is_overtaken(self, trigger: Trigger, *alike_in: str) -> bool:
         """Whether a trigger with the same values in these columns had a later run, which covers this one."""
