@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from onrecord.settings.services import RunnerSettings
 from onrecord.settings.values import variable_name
@@ -68,6 +69,11 @@ def _meant_by(name: str, source: SettingsSource) -> str | None:
         return f"{_OURS}{name}"
     if name.startswith("github_") and source.label == ENVIRONMENT:  # A runner sets dozens.
         return None
+    return _most_like(name)
+
+
+@cache
+def _most_like(name: str) -> str | None:
     prefix = next(each for each in _LIKENESS if name.startswith(each))
     ours = {each.removeprefix(prefix): each for each in _TYPED_BY_PEOPLE}
     similar = difflib.get_close_matches(name.removeprefix(prefix), ours, 1, _LIKENESS[prefix])
