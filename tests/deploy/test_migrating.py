@@ -4,10 +4,10 @@ import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import yaml
 
 from tests.rig import ROOT
 from tests.rig.team import key_of, legacy_body
+from tests.rig.yaml_files import load_yaml
 
 BOT = "github-actions[bot]"
 ANSWERED = ["from-slack", "slack-postback-sent"]
@@ -92,6 +92,6 @@ def test_the_old_variables_alone_let_nobody_file(older, team, github):
 
 
 def test_the_page_gives_the_name_that_a_triage_workflow_must_follow():
-    name = yaml.safe_load((ROOT / "workflows" / "slack-reaction.yml").read_text())["name"]
+    name = load_yaml(ROOT / "workflows" / "slack-reaction.yml")["name"]
 
     assert f'workflows: ["{name}"]' in (ROOT / "docs" / "migrating.md").read_text()

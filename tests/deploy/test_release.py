@@ -5,13 +5,12 @@ import os
 import shutil
 from pathlib import Path
 
-import yaml
-
 from onrecord import __version__
 from tests.deploy.files import RELEASE
 from tests.rig import ROOT, need
+from tests.rig.yaml_files import load_yaml
 
-JOBS = yaml.safe_load(RELEASE.read_text())["jobs"]
+JOBS = load_yaml(RELEASE)["jobs"]
 
 
 def test_actionlint_and_zizmor_find_nothing(tool):

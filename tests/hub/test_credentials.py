@@ -1,7 +1,6 @@
 """What an App's tokens may do, whose markers count, and what happens when the App may not."""
 
 import pytest
-import yaml
 
 from onrecord.records.labels import FROM_SLACK
 from tests.rig import ROOT
@@ -9,6 +8,7 @@ from tests.rig.doctoring import Doctor
 from tests.rig.hub import MOBILE
 from tests.rig.stepped_bridge import SteppedBridge
 from tests.rig.sweeps import Sweeps
+from tests.rig.yaml_files import load_yaml
 
 NO_APP = {"ONRECORD_GITHUB_APP_ID": None, "ONRECORD_GITHUB_APP_PRIVATE_KEY": None}
 
@@ -41,7 +41,7 @@ def test_the_stage_that_gathers_has_no_token_that_writes(hub, team, slack, onrec
 
 @pytest.mark.parametrize("file", sorted((ROOT / "workflows").glob("slack-*.yml")), ids=lambda file: file.stem)
 def test_the_key_goes_to_the_jobs_that_have_slacks_token_and_never_to_the_models(file):
-    for job in map(str, yaml.safe_load(file.read_text()).get("jobs", {}).values()):
+    for job in map(str, load_yaml(file).get("jobs", {}).values()):
         assert ("APP_PRIVATE_KEY" in job) == ("SLACK_BOT_TOKEN" in job)
         assert not ("APP_PRIVATE_KEY" in job and "MODEL_API_KEY" in job)
 

@@ -31,7 +31,8 @@ def _parameters(function):
 def _parameters_of_class(kind, classes):
     if maker := next((each for each in kind.body if getattr(each, "name", None) == "__init__"), None):
         return _parameters(maker)
-    bases = [each for each in classes if each is not kind and each.name in map(ast.unparse, kind.bases)]
+    names = set(map(ast.unparse, kind.bases))
+    bases = [each for each in classes if each is not kind and each.name in names]
     inherited = _parameters_of_class(bases[0], classes) if bases else []
     return inherited + [ast.unparse(each.target) for each in kind.body if isinstance(each, ast.AnnAssign)]
 

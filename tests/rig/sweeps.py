@@ -2,13 +2,11 @@
 
 import shutil
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-
-import yaml
 
 from tests.rig.github.api.runs import Run, run_of, scheduled_run
 from tests.rig.tools import ROOT
+from tests.rig.yaml_files import load_yaml
 
 WORKFLOW = "slack-sweep.yml"
 
@@ -34,18 +32,13 @@ class Swept:
         return sum(call.service == "slack" for call in self.calls[:started])
 
 
-@cache
-def _parsed(file):
-    return yaml.safe_load(file.read_text())
-
-
 class Sweeps:
     def __init__(self, github, onrecord, folder):
         self._github, self._onrecord, self._machine = github, onrecord, Path(folder) / "runner"
         github.add_workflow(ROOT / "workflows" / WORKFLOW)
-        [job] = _parsed(ROOT / "workflows" / WORKFLOW)["jobs"].values()
+        [job] = load_yaml(ROOT / "workflows" / WORKFLOW)["jobs"].values()
         self._token = github.actions_token(permissions=job["permissions"])
-        steps = _parsed(ROOT / "actions" / "run" / "action.yml")["runs"]["steps"]
+        steps = load_yaml(ROOT / "actions" / "run" / "action.yml")["runs"]["steps"]
         [self.artifact] = [step["with"]["name"] for step in steps if "bookmark" in step.get("if", "")]
 
     def __call__(self, **env):

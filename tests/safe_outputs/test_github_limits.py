@@ -3,13 +3,13 @@
 import time
 
 import pytest
-import yaml
 
 from onrecord.core.skips import Skip
 from onrecord.settings import Settings
 from safe_outputs.audit import audited
 from safe_outputs.report import Outcome
 from tests.rig import ROOT
+from tests.rig.yaml_files import load_yaml
 
 ISSUE = {"type": "create_issue", "title": "Export is slow", "body": "It takes a minute."}
 IMAGES = "onrecord-images"
@@ -76,7 +76,7 @@ def test_a_channels_label_that_github_cannot_take_is_a_bad_setting(team):
 
 def test_the_draft_workflow_may_label_a_pull_request(team, github, env):
     env["ONRECORD_SENSITIVE_LABELS"] = "approved"
-    pull, workflow = github.add_pull("Fix"), yaml.safe_load((ROOT / "workflows/slack-draft.yml").read_text())
+    pull, workflow = github.add_pull("Fix"), load_yaml(ROOT / "workflows/slack-draft.yml")
     team.publish({"type": "add_labels", "item_number": pull.number, "labels": ["approved"]})
 
     token = github.actions_token(permissions=workflow["jobs"]["review"]["permissions"])

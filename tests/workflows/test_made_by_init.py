@@ -5,13 +5,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-import yaml
 
 from onrecord_cli.features import FEATURES
 from onrecord_cli.init.vendoring import ARCHIVE
 from tests.rig import need
 from tests.rig.act import repository
 from tests.rig.bridge import Bridge, wait_for
+from tests.rig.yaml_files import load_yaml
 
 SOURCE = f"acme/tools@{'a' * 40}"
 WAYS = pytest.mark.parametrize("way", [["--vendor"], ["--source", SOURCE]], ids=["vendored", "source"])
@@ -30,7 +30,7 @@ def test_with_every_feature_it_passes_actionlint_and_zizmor(onrecord, way):
 def test_a_decision_is_proposed_and_only_its_own_merge_starts_a_job(team, slack, github, onrecord, act):
     assert onrecord("init", "--with", "decisions", "--channel", "C1", "--user", "*").exit_code == 0
     files = {str(file): file for file in Path(".github").rglob("*") if file.is_file()}
-    workflow = yaml.safe_load(Path(".github/workflows/slack-reaction.yml").read_text())
+    workflow = load_yaml(Path(".github/workflows/slack-reaction.yml"))
     token = github.actions_token(permissions=workflow["jobs"]["record"]["permissions"])
     team.mark(team.say("Use Postgres"), "decision", GITHUB_TOKEN=token)
     [pull] = github.pulls()

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 import pytest
-import yaml
 
 from tests.rig import ROOT
 from tests.rig.github.api.projects import add_project
+from tests.rig.yaml_files import load_yaml
 
 WORKFLOW = ROOT / "workflows" / "slack-reconcile.yml"
 
@@ -17,7 +17,7 @@ def test_slack_a_comment_a_transcript_and_a_project_make_one_report(team, slack,
     add_project(github, {github.add_issue("Export", assignees=["bo"]): {"Target date": str(today)}})
     github.add_comment(1, "I'll finish this next month", by="maintainer")
     team.say("I'll renew the Zanzibar domain")
-    permissions = yaml.safe_load(WORKFLOW.read_text())["jobs"]["reconcile"]["permissions"]
+    permissions = load_yaml(WORKFLOW)["jobs"]["reconcile"]["permissions"]
     secrets = {
         "GITHUB_TOKEN": github.actions_token(permissions=permissions),
         "AW_TOKEN": github.add_user("planner", "read"),

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-import yaml
 
 from tests.rig import ROOT
 from tests.rig.github.api.runs import completed_event, scheduled_run
+from tests.rig.yaml_files import load_yaml
 
 pytestmark = pytest.mark.graphql
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.graphql
 @pytest.fixture
 def run_workflow(team, github, act):
     def run(workflow, event, payload, **options):
-        job, *_ = yaml.safe_load((ROOT / "workflows" / workflow).read_text())["jobs"].values()
+        job, *_ = load_yaml(ROOT / "workflows" / workflow)["jobs"].values()
         token = github.actions_token(permissions=job["permissions"])
         return act(workflow, event, payload, secrets={"GITHUB_TOKEN": token}, **options)
 

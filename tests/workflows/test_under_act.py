@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import yaml
 
 from actions.sweep.bookmarks import ARTIFACT
 from tests.rig import ROOT
@@ -12,6 +11,7 @@ from tests.rig.cards import Card
 from tests.rig.desk import Desk
 from tests.rig.github.api.commits import push_event
 from tests.rig.github.api.runs import scheduled_run
+from tests.rig.yaml_files import load_yaml
 
 PUBLISHING = ROOT / "tests" / "workflows" / "publishing.yml"
 
@@ -21,7 +21,7 @@ def as_job(team, github):
     """Options for `act` that give the job a token with just the permissions that its workflow asks for."""
 
     def options(workflow):
-        job, *_ = yaml.safe_load((ROOT / "workflows" / workflow).read_text())["jobs"].values()
+        job, *_ = load_yaml(ROOT / "workflows" / workflow)["jobs"].values()
         return {"secrets": {"GITHUB_TOKEN": github.actions_token(permissions=job["permissions"])}}
 
     return options

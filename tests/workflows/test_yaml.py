@@ -6,13 +6,13 @@ import shutil
 import subprocess
 
 import pytest
-import yaml
 
 from bridge.inbox.trigger import Trigger
 from bridge.triggers import KINDS
 from onrecord.github.run_endings import MORE_STEP, POSTPONED_STEP, REFUSAL_STEP
 from onrecord.settings import Settings
 from tests.rig import ROOT, need
+from tests.rig.yaml_files import load_yaml
 
 SHIPPED = sorted(file for file in (ROOT / "workflows").glob("*.yml") if "manifest" not in file.name)
 WORKFLOWS = [*SHIPPED, ROOT / ".github" / "workflows" / "ci.yml"]
@@ -23,11 +23,11 @@ CHECKED_UV = {"astral-sh/setup-uv@20cfd1bf945f4377ade1205e4dbc17946fc9a30d": "0.
 
 
 def jobs_of(file):
-    return yaml.safe_load(file.read_text())["jobs"].values()
+    return load_yaml(file)["jobs"].values()
 
 
 def steps_of(file):
-    document = yaml.safe_load(file.read_text())
+    document = load_yaml(file)
     return [
         step for job in document.get("jobs", {"": document.get("runs")}).values() for step in job["steps"]
     ]
@@ -76,7 +76,7 @@ def test_actions_are_pinned_by_commit_and_no_expression_reaches_a_shell(file):
 def test_the_bridges_inputs_are_those_that_the_workflow_declares(name):
     kind = KINDS[name]
     file = ROOT / "workflows" / kind.workflow(Settings())
-    workflow = yaml.safe_load(file.read_text())
+    workflow = load_yaml(file)
     triggers = workflow[True]  # YAML 1.1 reads `on` as true.
     trigger = Trigger("key", "U1", kind.name, "C1", "1.1", 0, {"issue": "1", "group": "1.0"}, "acme/app")
 
@@ -90,7 +90,7 @@ def test_the_bridges_inputs_are_those_that_the_workflow_declares(name):
 
 @pytest.mark.parametrize("name", ["reaction", "mention", "postback", "reminders", "event-files"])
 def test_each_job_that_the_bridge_waits_for_can_ask_for_a_postponement(name):
-    jobs = yaml.safe_load((ROOT / "workflows" / f"slack-{name}.yml").read_text())["jobs"].values()
+    jobs = load_yaml(ROOT / "workflows" / f"slack-{name}.yml")["jobs"].values()
 
     for job in (
         job for job in jobs if "SLACK_BOT_TOKEN" in json.dumps(job) and "continue-on-error" not in job
@@ -104,14 +104,14 @@ def test_each_job_that_the_bridge_waits_for_can_ask_for_a_postponement(name):
 
 
 def test_each_thread_has_its_own_concurrency_group_so_that_no_run_cancels_another_threads():
-    job, *_ = yaml.safe_load((ROOT / "workflows" / "slack-reaction.yml").read_text())["jobs"].values()
+    job, *_ = load_yaml(ROOT / "workflows" / "slack-reaction.yml")["jobs"].values()
 
     assert re.findall(r"inputs\.(\w+)", job["concurrency"]["group"]) == ["channel_id", "thread_ts"]
     assert job["concurrency"]["cancel-in-progress"] is False
 
 
 def test_a_job_that_runs_a_model_has_no_slack_token_and_no_permission_to_write():
-    workflows = [yaml.safe_load(file.read_text()) for file in SHIPPED]
+    workflows = [load_yaml(file) for file in SHIPPED]
     jobs = [(workflow, job, json.dumps(job)) for workflow in workflows for job in workflow["jobs"].values()]
     with_a_model = [each for each in jobs if re.search("actions/propose|MODEL_API_KEY", each[2])]
 
@@ -171,12 +171,12 @@ def test_a_job_that_looks_up_numbers_may_read_pull_requests(file):
 
 @pytest.mark.parametrize("file", SHIPPED, ids=lambda file: file.name)
 def test_no_workflow_needs_the_event_that_public_repositories_block(file):
-    assert "pull_request_target" not in yaml.safe_load(file.read_text())[True]
+    assert "pull_request_target" not in load_yaml(file)[True]
 
 
 def test_a_daily_job_leaves_the_one_that_it_follows_time_to_start_late():
     def hour_of(name):
-        [schedule] = yaml.safe_load((ROOT / "workflows" / f"slack-{name}.yml").read_text())[True]["schedule"]
+        [schedule] = load_yaml(ROOT / "workflows" / f"slack-{name}.yml")[True]["schedule"]
         minute, hour, *_ = schedule["cron"].split()
         return int(hour) + int(minute) / 60
 

@@ -1,13 +1,12 @@
 import json
 
-import yaml
-
 from tests.rig import ROOT
+from tests.rig.yaml_files import load_yaml
 
 
 def test_the_shipped_workflow_opens_the_pull_request_with_its_own_permissions(act, github, say):
     say("Login is broken", hours_ago=30)
-    workflow = yaml.safe_load((ROOT / "workflows/slack-fetch.yml").read_text())
+    workflow = load_yaml(ROOT / "workflows/slack-fetch.yml")
     token = github.actions_token("acme/app", permissions=workflow["jobs"]["fetch"]["permissions"])
     inputs = {"hours": "48", "all": "true", "allow-public": "false"}
 

@@ -4,12 +4,12 @@ import time
 
 import pytest
 import requests
-import yaml
 
 from tests.rig import ROOT
 from tests.rig.clock import ago, iso
 from tests.rig.github.api.runs import run_of
 from tests.rig.team import key_of
+from tests.rig.yaml_files import load_yaml
 
 
 @pytest.mark.parametrize("age", [0.1, 400])
@@ -52,7 +52,7 @@ def displaced(team, slack, github):
 
 
 def test_a_run_does_the_work_of_one_that_it_displaced_with_the_workflows_permissions(team, github, displaced):
-    job, *_ = yaml.safe_load((ROOT / "workflows" / "slack-reaction.yml").read_text())["jobs"].values()
+    job, *_ = load_yaml(ROOT / "workflows" / "slack-reaction.yml")["jobs"].values()
 
     team.mark(displaced, GITHUB_TOKEN=github.actions_token(permissions=job["permissions"]))
 

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-import yaml
 
 from tests.rig import ROOT
 from tests.rig.breaking import broken_runs
 from tests.rig.bridge import Bridge, wait_for
 from tests.rig.model import reply, use
 from tests.rig.reminding import Reminding
+from tests.rig.yaml_files import load_yaml
 
 COMMAND = "!remind me in 2 days to water the Zanzibar fern"
 
@@ -22,7 +22,7 @@ def test_the_bridge_starts_a_run_that_records_it_and_leaves_the_queue_to_the_one
     bridge.send(event)
     bridge.send(event)
     wait_for(lambda: github.dispatches)
-    workflow = yaml.safe_load((ROOT / "workflows" / "slack-reminders.yml").read_text())
+    workflow = load_yaml(ROOT / "workflows" / "slack-reminders.yml")
     token = github.actions_token(permissions=workflow["jobs"]["remind"]["permissions"])
 
     run = act.dispatched(github.dispatches[0], secrets={"GITHUB_TOKEN": token})

@@ -4,7 +4,6 @@ import re
 import time
 
 import pytest
-import yaml
 
 from bridge.inbox.tables import triggers
 from bridge.triggers.jobs import Context
@@ -17,6 +16,7 @@ from tests.rig.github.api.runs import REFUSAL_STEP, push_run, run_of, runs, sche
 from tests.rig.hub import MOBILE
 from tests.rig.model import reply
 from tests.rig.stepped_bridge import SteppedBridge
+from tests.rig.yaml_files import load_yaml
 
 POSTPONED = "Postponed for at least 0 s"
 OUTPUT = re.compile(r"\$\{\{ steps\.\w+\.outputs\.([\w-]+) \}\}")
@@ -32,7 +32,7 @@ def run_job(team, github, tmp_path):
         file.write_text("")
         result = team.dispatched(dispatch, GITHUB_OUTPUT=file, **env)
         outputs = dict(line.split("=") for line in file.read_text().splitlines())
-        jobs = yaml.safe_load((ROOT / "workflows" / name).read_text())["jobs"].values()
+        jobs = load_yaml(ROOT / "workflows" / name)["jobs"].values()
         taken = {}
         for step in (step for job in jobs for step in job["steps"]):
             asked = re.search(r"steps\.onrecord\.outputs\.([\w-]+)", step.get("if", ""))

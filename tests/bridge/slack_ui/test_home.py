@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import yaml
 
 from onrecord.meanings import Meaning
 from tests.rig import ROOT
@@ -11,6 +10,7 @@ from tests.rig.bridge import wait_for
 from tests.rig.github.api.runs import run_of
 from tests.rig.reminding import SETTINGS, Reminding
 from tests.rig.slack.api.views import home_of, open_home
+from tests.rig.yaml_files import load_yaml
 
 
 @pytest.fixture
@@ -223,7 +223,7 @@ def test_a_tab_that_is_off_in_the_app_is_named_with_its_fix(start, slack):
 
 
 def test_the_manifest_has_the_tab_and_its_event():
-    manifest = yaml.safe_load((ROOT / "workflows" / "slack-app-manifest.yml").read_text())
+    manifest = load_yaml(ROOT / "workflows" / "slack-app-manifest.yml")
 
     assert manifest["features"]["app_home"]["home_tab_enabled"] is True
     assert "app_home_opened" in manifest["settings"]["event_subscriptions"]["bot_events"]

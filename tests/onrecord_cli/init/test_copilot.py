@@ -1,11 +1,11 @@
 from pathlib import Path
 
-import yaml
+from tests.rig.yaml_files import load_yaml
 
 
 def jobs():
     files = Path(".github/workflows").iterdir()
-    return [job for file in files for job in yaml.safe_load(file.read_text())["jobs"].values()]
+    return [job for file in files for job in load_yaml(file)["jobs"].values()]
 
 
 def test_only_the_models_jobs_may_ask_copilot_and_they_can_write_nothing_else(init):

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-import yaml
+from tests.rig.yaml_files import load_yaml
 
 
 def workflow(name):
-    return yaml.safe_load(Path(f".github/workflows/slack-{name}.yml").read_text())
+    return load_yaml(Path(f".github/workflows/slack-{name}.yml"))
 
 
 def test_only_this_feature_gets_its_permissions_and_it_adds_no_file(init):

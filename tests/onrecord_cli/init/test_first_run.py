@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-import yaml
 
 from onrecord.settings.loading import load_settings
 from onrecord_cli.features import FEATURES
@@ -20,6 +19,7 @@ from onrecord_cli.init.manifest import manifest_for
 from tests.rig import ROOT
 from tests.rig.settings import child_env
 from tests.rig.tools import VENV_BIN
+from tests.rig.yaml_files import load_yaml
 
 ACCESS = ("--channel", "C0123ABCD", "--user", "*")
 # Slack refuses a manifest with an event whose scope is missing.
@@ -134,7 +134,7 @@ def test_a_source_is_used_in_place_of_a_copy(init):
 
 def test_only_a_feature_that_needs_it_may_write_contents(init):
     def may_write():
-        jobs = yaml.safe_load(Path(".github/workflows/slack-mention.yml").read_text())["jobs"]
+        jobs = load_yaml(Path(".github/workflows/slack-mention.yml"))["jobs"]
         return [name for name, job in jobs.items() if job["permissions"].get("contents") == "write"]
 
     init("--with", "mentions")
@@ -219,7 +219,7 @@ def test_any_two_features_give_a_manifest_whose_events_have_their_scopes_and_a_w
 
 
 def test_the_shortcut_and_interactivity_come_with_a_bridge_and_only_then():
-    shipped = yaml.safe_load((ROOT / "workflows" / "slack-app-manifest.yml").read_text())
+    shipped = load_yaml(ROOT / "workflows" / "slack-app-manifest.yml")
     default, no_bridge = manifest_for(Choices()), manifest_for(Choices(bridge="none"))
 
     [shortcut] = default["features"]["shortcuts"]

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 import requests
-import yaml
 
 from onrecord.settings import Settings
 from onrecord.settings.loading import load_settings
 from onrecord_cli.features import FEATURES, WRITE, app_permissions
 from tests.rig import ROOT
 from tests.rig.bridge import wait_for
+from tests.rig.yaml_files import load_yaml
 
 SETTINGS = Path(".github/onrecord.toml")
 INIT = ("init", "--source", "acme/tools@v1")
@@ -102,7 +102,7 @@ def test_a_dry_run_makes_no_app_and_an_unknown_repository_is_asked_for(onrecord,
 
 
 def test_the_app_may_write_nothing_that_no_workflow_may():
-    workflows = (yaml.safe_load(file.read_text()) for file in ROOT.glob("workflows/slack-*.yml"))
+    workflows = (load_yaml(file) for file in ROOT.glob("workflows/slack-*.yml"))
     granted = [job["permissions"] for workflow in workflows for job in workflow.get("jobs", {}).values()]
 
     levels = app_permissions("workflow_dispatch", FEATURES.values(), Settings())

@@ -5,14 +5,13 @@ import itertools
 import json
 from urllib.parse import parse_qsl
 
-import yaml
-
 from tests.rig.calls import Reply
 from tests.rig.service import FakeService, load_endpoints
 from tests.rig.slack.methods import METHODS, SlackError, require_scope
 from tests.rig.slack.people import People
 from tests.rig.slack.workspace import Workspace
 from tests.rig.tools import ROOT
+from tests.rig.yaml_files import load_yaml
 
 MANIFEST = ROOT / "workflows" / "slack-app-manifest.yml"
 SIGN_IN_PAGE = b"<!DOCTYPE html><html><title>Slack</title><body>Sign in to your workspace</body></html>"
@@ -21,7 +20,7 @@ SIGN_IN_PAGE = b"<!DOCTYPE html><html><title>Slack</title><body>Sign in to your 
 @functools.cache
 def default_scopes():
     if MANIFEST.exists():
-        return frozenset(yaml.safe_load(MANIFEST.read_bytes())["oauth_config"]["scopes"]["bot"])
+        return frozenset(load_yaml(MANIFEST)["oauth_config"]["scopes"]["bot"])
     by_channel = [
         f"{kind}:{use}" for kind in ("channels", "groups", "im", "mpim") for use in ("read", "history")
     ]

@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 
 import pytest
-import yaml
 
 from actions.context import job as context
 from actions.reconcile import job as reconcile
@@ -16,6 +15,7 @@ from tests.rig.limits import GITHUB_CALLS_AN_HOUR, USUAL_SLACK_TIER
 from tests.rig.model import use
 from tests.rig.reminding import SETTINGS, Reminding
 from tests.rig.slack.api.scheduled import queue
+from tests.rig.yaml_files import load_yaml
 
 # For installing, for a step that is under way, and for the longest wait for a rate limit.
 MINUTES_TO_SPARE = 12
@@ -39,7 +39,7 @@ def reminding(team, slack, github, env, monkeypatch):
     ],
 )
 def test_each_budget_fits_its_timeout(workflow, job, limits):
-    jobs = yaml.safe_load((ROOT / "workflows" / f"slack-{workflow}.yml").read_text())["jobs"]
+    jobs = load_yaml(ROOT / "workflows" / f"slack-{workflow}.yml")["jobs"]
 
     a_minute = USUAL_SLACK_TIER if workflow == "reminders" else USUAL_SLACK_TIER / 2
     assert limits.slack_calls / a_minute <= limits.minutes

@@ -5,17 +5,15 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-import yaml
 
 from actions.reconcile import job as reconcile
 from actions.reconcile import run as reconciler_run
 from actions.runtime import session
 from tests.rig import ROOT
 from tests.rig.model import use
+from tests.rig.yaml_files import load_yaml
 
-PERMISSIONS = yaml.safe_load((ROOT / "workflows" / "slack-reconcile.yml").read_text())["jobs"]["reconcile"][
-    "permissions"
-]
+PERMISSIONS = load_yaml(ROOT / "workflows" / "slack-reconcile.yml")["jobs"]["reconcile"]["permissions"]
 NOT_YET = "not the whole week yet"
 
 

@@ -11,6 +11,7 @@ from tests.rig.clock import iso
 from tests.rig.github import shapes
 from tests.rig.github.records import Dispatch
 from tests.rig.github.routes import REPO, GitHubError, not_found, route
+from tests.rig.yaml_files import load_yaml
 
 WORKFLOW = REPO + "/actions/workflows/{workflow_id}"
 FOLDER = ".github/workflows/"
@@ -103,7 +104,7 @@ def find_workflow(repo, workflow_id):
 def _parse(content):
     """GitHub lists a file that is no workflow too."""
     try:
-        return yaml.safe_load(content) or {}
+        return load_yaml(content) or {}
     except yaml.YAMLError:
         return {}
 
