@@ -102,9 +102,8 @@ class Card:
 
     def _facts(self, settings: Settings) -> CardFacts:
         issue, pull = self._issue, self.pull
-        shown = sorted(
-            (name for name in issue.labels if name.casefold() not in labels.BOOKKEEPING), key=str.casefold
-        )
+        hidden = labels.BOOKKEEPING if issue.is_open else {*labels.BOOKKEEPING, labels.TRIAGE_NEEDED}
+        shown = sorted((name for name in issue.labels if name.casefold() not in hidden), key=str.casefold)
         likely = Link.to_issue(self.likely, f"{issue.html_url.rpartition('/')[0]}/{self.likely}")
         return CardFacts(
             state=_state_of(issue),

@@ -16,6 +16,7 @@ from actions.shared.requests import carry_out_requests
 from actions.shared.ties import reported_in
 from onrecord.access.allowlists import channel_denial
 from onrecord.cards.controls import Control
+from onrecord.cards.credits import was_undone
 from onrecord.cards.recorded import outstanding
 from onrecord.cards.requests import Click
 from onrecord.cards.rights import denial
@@ -84,7 +85,9 @@ def carry_out(click: Click, session: Session) -> Skip | None:
     if click.control == Control.UNDO_JOIN:
         return _undo_join(now)
     if isinstance(change := decide(now), Skip):
-        return None if now.is_a_repeat() else change
+        # People tidy up after an Undo by taking their reaction off.
+        is_done = now.is_a_repeat() or (click.by_reaction and was_undone(now.issue, now.github))
+        return None if is_done else change
     steps = _steps(now, change)
     if not steps and now.is_a_repeat():
         return None

@@ -13,11 +13,12 @@ from actions.reactions.every_message.job import (
     local_group,
     thread_once_filed,
 )
-from actions.reactions.gather import ThreadContext, gather_thread
+from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import NewReactions
 from actions.reactions.nothing_to_do import tidy_up
 from actions.reactions.recording import is_recorded, record
 from actions.reactions.submissions import carry_out_submissions
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
 from onrecord.access.allowlists import channel_denial, reaction_denial

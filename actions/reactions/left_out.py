@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from actions.reactions.gather import ThreadContext
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import Session
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import ReactionKey

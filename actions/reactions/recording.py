@@ -6,9 +6,9 @@ from dataclasses import replace
 from actions.cards.redraw import redraw_now
 from actions.reactions.earlier_records import reply_key
 from actions.reactions.every_message.filing import Filing
-from actions.reactions.gather import ReactionRequest, ThreadContext
 from actions.reactions.left_out import left_out
 from actions.reactions.rules import propose_reactions
+from actions.reactions.thread_context import ReactionRequest, ThreadContext
 from actions.runtime.session import Session
 from onrecord.keys.triggers import ReactionKey
 from onrecord.meanings import Meaning

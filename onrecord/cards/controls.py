@@ -58,8 +58,9 @@ class CardRef:
     repository: str
     number: int
     thread_ts: str
-    # Who wrote the message, and who had it filed. Empty for an app.
+    # Who wrote the message. Empty for an app.
     author: str = ""
+    # Our own app, where the channel files every message.
     filed_by: str = ""
     # Of the title that the card was drawn with.
     seen: str = ""

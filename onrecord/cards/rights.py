@@ -20,16 +20,22 @@ def denial(
     user = slack.user(user_id)
     if user is None or user.is_deleted or user.is_bot or not is_of_the_team(user, slack.identity()):
         return _no_right("Only full members of the team can change an issue from Slack.")
-    if control in _FOR_TRIAGERS and user_id in settings.triagers_in(channel_id):
+    is_a_triager = user_id in settings.triagers_in(channel_id)
+    if control in _FOR_TRIAGERS and is_a_triager:
         return None
     if control == Control.CLOSE:
         return _no_right("Only this channel's triagers can close an issue from Slack.")
     if control not in _FOR_MEMBERS:
-        is_theirs = user_id in (card.author, card.filed_by)
-        return None if is_theirs else _no_right("Only the message's author and whoever filed it can do that.")
-    if user_id in settings.triagers_in(channel_id) or not person_denial(user_id, settings, slack):
+        if user_id in (card.author, card.filed_by):
+            return None
+        if card.filed_by != slack.identity().user_id:
+            return _no_right("Only the message's author and whoever filed it can do that.")
+        # Nobody filed it, so triagers stand in. An app's message is no person's own, so any member may.
+        if card.author and not is_a_triager:
+            return _no_right("Only the message's author and this channel's triagers can do that.")
+    if is_a_triager or not person_denial(user_id, settings, slack):
         return None
-    return _no_right("You are not among those who may assign, label or move an issue from Slack.")
+    return _no_right("You are not among those who may change an issue from Slack.")
 
 
 def _no_right(detail: str) -> Skip:

@@ -90,7 +90,8 @@ class Renderer:
         if source_url is None:
             return text
         link = f"<{source_url.replace('&', '&amp;')}>"
-        if re.search(rf"{re.escape(link[:-1])}[|>]", text):
+        # A link to its issue will do for a comment.
+        if any(re.search(rf"{re.escape(each)}[|>]", text) for each in (link[:-1], link.partition("#")[0])):
             return text
         return f"{convert(limit=limit - len(link) - 1)}\n{link}".lstrip()
 

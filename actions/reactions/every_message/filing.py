@@ -9,8 +9,8 @@ from typing import Self
 from actions.reactions.every_message import limits
 from actions.reactions.every_message.filings import HOUR, Filings
 from actions.reactions.every_message.joins import Join
-from actions.reactions.gather import ThreadContext
 from actions.reactions.rules.replies import temporary_id
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import Session
 from onrecord.access.allowlists import conversation_denial, speaker_denial
 from onrecord.conversation.addressing import Addressing

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from actions.reactions.destinations import Destination
 from actions.reactions.every_message.filing import Filing, authors_in
 from actions.reactions.every_message.filings import Filings
-from actions.reactions.gather import ThreadContext, gather_thread
+from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import is_filing_messages, latest_runs
 from actions.reactions.recording import record
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import LiveSession, Session
 from actions.shared.window import EVER
 from onrecord.core.errors import Unavailable

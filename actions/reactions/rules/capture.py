@@ -7,8 +7,8 @@ from typing import Self
 
 from actions.model.questions import Model
 from actions.reactions.arranging import arranged
-from actions.reactions.gather import ReactionRequest, ThreadContext
 from actions.reactions.routing import Routing
+from actions.reactions.thread_context import ReactionRequest, ThreadContext
 from actions.shared.model_titles import wording_by
 from onrecord.keys.triggers import DRAFT_SUFFIX, ReactionKey
 from onrecord.language.titles import RenderedMessage, excerpt_for, summary_for, title_for

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from actions.reactions.gather import ThreadContext
 from actions.reactions.rules.capture import Capture, Linked
+from actions.reactions.thread_context import ThreadContext
 from actions.shared.model_titles import AskedLater, Subject, around
 from actions.shared.ties import Original
 from onrecord.core.skips import Skip
@@ -266,7 +266,7 @@ def _reply(capture: Capture, wording: SlackTemplate, source: str | None, card: C
 def _card(capture: Capture, issue: Issue | Earlier) -> Card:
     request = capture.request
     likely = next((each.issue.number for each in capture.related if each.likely), 0)
-    return Card(issue, capture.context.thread, request.author_id, request.ask.user_id or "", likely=likely)
+    return Card(issue, capture.context.thread, request.author_id, request.filer_id, likely=likely)
 
 
 def _mark_as_told(number: int | str, *, follows: bool = False) -> Step:

@@ -5,6 +5,7 @@ from onrecord.github.source import issue_number_in, trusted_marker
 from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
+from onrecord.reactions.every_message import is_taken
 from onrecord.reactions.requests import allowed_asks
 from onrecord.records.github import Issue
 from onrecord.records.slack import Message
@@ -31,6 +32,8 @@ def private_card(reply: Message, user_id: str, services: Services) -> str:
     reported = slack.message(key.channel_id, key.ts)
     author = reported.user_id if reported and not reported.is_from_bot else None
     asks = allowed_asks(key, reported, settings, slack) if reported else []
+    is_unasked = reported and is_taken(reported, settings, slack.identity())
+    filer = asks[0].user_id if asks else slack.identity().user_id if is_unasked else None
     link = Link.to_issue(issue.number, issue.html_url)
     repository = settings.unless_usual(issue.repository, thread.channel_id)
     filed = FiledReply(meaning=key.meaning, issue=link, title=issue.title, repository=repository)
@@ -39,9 +42,7 @@ def private_card(reply: Message, user_id: str, services: Services) -> str:
         channel_id=thread.channel_id,
         user_id=user_id,
         wording=joined if is_joined else filed,
-        card=Card(
-            issue, thread, author or "", (asks[0].user_id if asks else None) or "", is_joined=is_joined
-        ),
+        card=Card(issue, thread, author or "", filer or "", is_joined=is_joined),
     )
     batch = Batch(f"{key}:private-card", [item], by_rules=True, repository=issue.repository)
     [outcome] = live_publisher(settings).publish_quietly(batch)

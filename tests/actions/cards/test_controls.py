@@ -293,6 +293,14 @@ def test_what_a_person_did_on_github_since_the_click_stands(card, issue, slack, 
     )
 
 
+def test_taking_the_reaction_off_after_an_undo_is_not_refused(card, slack):
+    card.use("undo")
+
+    card.use("undo", "U2", by_reaction=True)
+
+    assert (slack.ephemerals, card.facts) == ([], "*Closed as not planned*")
+
+
 def test_someone_who_reacts_again_after_an_undo_is_told_what_to_do(card, team, slack, github):
     card.use("undo")
     issues = github.issues()

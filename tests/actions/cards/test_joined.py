@@ -21,6 +21,8 @@ def test_undo_takes_the_report_back_and_a_new_reaction_files_it_apart(team, slac
     original = team.file()[1] if from_slack else github.add_issue("Login")
     ts, card = join(team, slack)
 
+    assert card.post.text.count(github.server_url) == 1
+
     card.use("undo-join")
 
     assert "Zanzibar" not in str([each.body for each in original.comments])

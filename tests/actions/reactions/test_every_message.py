@@ -10,6 +10,7 @@ from onrecord.reactions.every_message import inputs_for
 from onrecord.records.slack import Message
 from tests.rig.breaking import broken_runs
 from tests.rig.bridge import Bridge, wait_for
+from tests.rig.cards import Card
 from tests.rig.github.api.runs import scheduled_run
 from tests.rig.stepped_bridge import SteppedBridge
 from tests.rig.sweeps import Sweeps
@@ -76,6 +77,23 @@ def test_a_reaction_waits_for_the_run_that_is_filing_its_message(channel, team, 
     assert "run-under-way" in early[0].stdout + early[0].stderr
     assert team.run(ts, GITHUB_RUN_ID="7").exit_code == 0
     assert (len(github.issues()), len(slack.posts)) == (1, 1)
+
+
+@pytest.mark.graphql
+@pytest.mark.parametrize(
+    ("is_an_alert", "by", "may"),
+    [(True, "U2", True), (True, "U4", False), (False, "U2", False), (False, "U3", True)],
+)
+def test_someone_can_edit_what_nobody_filed(channel, team, slack, github, is_an_alert, by, may):
+    """U2 is allowed, U3 triages, and U4 is neither."""
+    slack.add_user("U3", "Cy")
+    slack.add_user("U4", "Di")
+    channel.set(triagers=["U3"])
+    channel.run(channel.alert() if is_an_alert else team.say())
+
+    Card(team, slack).use("edit", by, title="Mine")
+
+    assert (github.issue(1).title == "Mine") == may
 
 
 def test_a_message_with_a_reaction_is_left_to_that_run(channel, team, slack, github):
