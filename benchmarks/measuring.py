@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from onrecord.settings import Settings
-from onrecord_cli.simulate.week import Size, Week
+from onrecord_cli.simulate.week import MadeUpWeek, Size
 from tests.rig.settings import child_env
 from tests.rig.tools import VENV_BIN
 
@@ -24,7 +24,7 @@ class Measured:
 
 
 def made_up_week(*size):
-    return json.dumps(Week(1, Size(*size), Settings.model_validate({})).as_fixture())
+    return json.dumps(MadeUpWeek(1, Size(*size), Settings.model_validate({})).as_fixture())
 
 
 def measure(command, settings, folder):

@@ -25,7 +25,7 @@ AUTHOR = {
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     patch: str = field(repr=False)
     message: str
     key: str
@@ -48,7 +48,7 @@ def check_workflows(remote: Remote, base: str) -> None:
             )
 
 
-def push_patch(remote: Remote, change: Change, *, onto: str, branch: str) -> bool:
+def push_patch(remote: Remote, change: FileChange, *, onto: str, branch: str) -> bool:
     """Pushes on top of the branch `onto`, unless the patch is there already. False if the two collide."""
     with _fetched(remote, onto) as (folder, head):
         if git(folder, "log", "--format=%H", "--fixed-strings", f"--grep={change.marked}", head):
@@ -59,7 +59,7 @@ def push_patch(remote: Remote, change: Change, *, onto: str, branch: str) -> boo
         return applies
 
 
-def push_further_back(remote: Remote, change: Change, *, onto: str, branch: str) -> bool:
+def push_further_back(remote: Remote, change: FileChange, *, onto: str, branch: str) -> bool:
     """Pushes on top of the newest commit of `onto` that the patch applies to. False if there is none."""
     with _fetched(remote, onto) as (folder, head):
         for parent in git(folder, "rev-list", "--first-parent", head).decode().split():
@@ -87,7 +87,9 @@ def _stage(folder: Path, parent: str, patch: str, *options: str) -> bool:
     return True
 
 
-def _push(folder: Path, parent: str, change: Change, remote: Remote, branch: str, *, is_new: bool) -> None:
+def _push(
+    folder: Path, parent: str, change: FileChange, remote: Remote, branch: str, *, is_new: bool
+) -> None:
     commit = _commit(folder, parent, change, remote)
     # `[skip ci]` does not stop the event `create`, so that comes while the branch has none of the patch.
     if is_new and change.starts_workflows and _workflows_with(folder, parent, "create"):
@@ -101,7 +103,7 @@ def _workflows_with(folder: Path, commit: str, *patterns: str) -> list[str]:
     return [each.rpartition("/")[2] for each in found.split("\0") if each]
 
 
-def _commit(folder: Path, parent: str, change: Change, remote: Remote) -> str:
+def _commit(folder: Path, parent: str, change: FileChange, remote: Remote) -> str:
     _check_what_is_staged(folder, parent, remote.settings)
     tree = git(folder, "write-tree").decode().strip()
     held = "[skip ci]\n\n" if change.starts_workflows else ""

@@ -20,7 +20,7 @@ from actions.shared.window import EVER, look_back_to
 from onrecord.core.errors import ServiceError
 from onrecord.core.locks import group_lock
 from onrecord.keys.triggers import CONTEXT_POSITION_KEY
-from onrecord.scanning.budget import Budget, Limits
+from onrecord.scanning.budget import Budget, BudgetLimits
 from onrecord.slack.source import SlackSource
 from safe_outputs.report import Outcome
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from onrecord.fixture_files import FixtureData
 
 # The workflow's timeout is 60 minutes. The last round of comments comes on top, and stays under 300 calls.
-LIMITS = Limits(slack_calls=1200, github_calls=220, minutes=48)
+LIMITS = BudgetLimits(slack_calls=1200, github_calls=220, minutes=48)
 # A round of comments follows whichever comes first. An issue gets one comment in a round.
 ROUND_SLACK_CALLS, ROUND_ISSUES = 400, 30
 

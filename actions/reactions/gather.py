@@ -27,7 +27,7 @@ from onrecord.meanings import Meaning
 from onrecord.reactions.requests import Ask, check_ask, was_answered_before_a_rename
 from onrecord.records.github import Issue, IssueEvent
 from onrecord.records.slack import Message, ts_order
-from onrecord.related import Match, RelatedIssues
+from onrecord.related import RankedIssue, RelatedIssues
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 from onrecord.write_log import names
@@ -79,7 +79,7 @@ class ThreadContext:
     comments: dict[str, tuple[Issue, str]] = field(default_factory=dict)
     named: dict[str, list[Issue]] = field(default_factory=dict)
     # By the ts of each message that is to be filed.
-    related: dict[str, list[Match]] = field(default_factory=dict)
+    related: dict[str, list[RankedIssue]] = field(default_factory=dict)
     originals: dict[str, Original] = field(default_factory=dict)
     # By address, the repository of each transferred issue, or None if that is out of reach.
     moved: dict[str, str | None] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from operator import or_
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
 from onrecord.routes.fields import Wanted, wanted_by
-from onrecord.routes.issue_forms import FormError, IssueForm, read_form
+from onrecord.routes.issue_forms import FormError, IssueForm, read_issue_form
 from onrecord.settings import Settings
 from onrecord.settings.routes import IssueFields
 
@@ -20,7 +20,7 @@ def read_forms(channel_id: str, routes: Iterable[str], settings: Settings, githu
     forms: dict[str, IssueForm | Skip] = {}
     for name in filter(None, {settings.issue_fields(channel_id, route).form for route in routes}):
         try:
-            forms[name] = read_form(github, name)
+            forms[name] = read_issue_form(github, name)
         except FormError as error:
             forms[name] = Skip(code="form-left-out", detail=str(error))
     return forms

@@ -28,7 +28,7 @@ from onrecord.core.skips import Skip
 from onrecord.github.reader import GitHubReader
 from onrecord.github.workflows import run_by_id, start_workflow
 from onrecord.keys.triggers import output_key
-from onrecord.scanning.budget import Budget, Limits
+from onrecord.scanning.budget import Budget, BudgetLimits
 from onrecord.slack.source import SlackSource
 from safe_outputs.batch import Batch
 from safe_outputs.report import Outcome
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from onrecord.fixture_files.github import FixtureGitHub
 
 # The workflow's timeout is 120 minutes. GitHub is read before the scan, and its look-ups have a limit.
-LIMITS = Limits(slack_calls=2500, github_calls=1000, minutes=100)
+LIMITS = BudgetLimits(slack_calls=2500, github_calls=1000, minutes=100)
 
 
 @dataclass(frozen=True)

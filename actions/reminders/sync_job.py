@@ -26,7 +26,7 @@ from onrecord.reminders.schedule import Once
 from onrecord.reminders.store import ReminderStore
 from onrecord.reminders.triggers import REMINDERS, ReminderInputs, reminder_key
 from onrecord.scanning.bookmark import Mark, Marks, keep_only, short_digest
-from onrecord.scanning.budget import Budget, Limits
+from onrecord.scanning.budget import Budget, BudgetLimits
 from onrecord.services import Services
 from onrecord.slack.queue import Queued, queued_reminders
 from safe_outputs.batch import Batch
@@ -36,7 +36,7 @@ from safe_outputs.outputs.slack_reminder import SlackReminder
 from safe_outputs.report import Outcome, Status
 
 # The workflow's timeout is 60 minutes.
-LIMITS = Limits(slack_calls=2200, github_calls=280, minutes=45)
+LIMITS = BudgetLimits(slack_calls=2200, github_calls=280, minutes=45)
 # So many always fit in one run.
 FEW = 100
 # The daily run tops up. The sweep steps in only when that has been missed for days.

@@ -20,7 +20,7 @@ _SHIPPED_PROMPTS = Path(__file__).parent / "prompts"
 
 
 @dataclass(frozen=True)
-class Scheduled:
+class ScheduledReport:
     name: str
     options: ReportOptions
     weekdays: frozenset[int]
@@ -38,7 +38,7 @@ def report_names(settings: Settings) -> list[str]:
     return sorted({*module_names(kinds.__name__), *_prompts(settings), *settings.reports})
 
 
-def scheduled(name: str, settings: Settings) -> Scheduled:
+def scheduled(name: str, settings: Settings) -> ScheduledReport:
     options = settings.reports.get(name) or ReportOptions()
     kind, prompts = options.kind or name, _prompts(settings)
     if kind in prompts:
@@ -52,7 +52,7 @@ def scheduled(name: str, settings: Settings) -> Scheduled:
             f"ONRECORD_REPORTS names {kind}, which is no report. "
             f"Add {settings.report_prompts_dir / kind}.md, or use one of: {known}."
         )
-    return Scheduled(name, options, options.days or weekdays_in(days), find)
+    return ScheduledReport(name, options, options.days or weekdays_in(days), find)
 
 
 def _prompts(settings: Settings) -> dict[str, Path]:

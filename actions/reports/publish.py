@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from actions.reports.catalogue import Scheduled
+from actions.reports.catalogue import ScheduledReport
 from actions.reports.compose import Composed, compose
 from actions.reports.daily_runs import was_all_sent
 from actions.reports.findings import Findings, Reading
@@ -28,7 +28,7 @@ _REFUSED_ANSWER = "The gate refused the model's text, so these are the plain fac
 
 @dataclass(frozen=True)
 class ReportWriter:
-    report: Scheduled
+    report: ScheduledReport
     now: datetime
     github: GitHubSource
     activity: Showable

@@ -14,7 +14,7 @@ from onrecord.core.errors import InputError
 from onrecord.core.skips import Skip
 from onrecord.forget.filtered_slack import WithoutForgotten
 from onrecord.github.source import GitHubSource
-from onrecord.scanning.budget import Limits, LiveBudget
+from onrecord.scanning.budget import BudgetLimits, LiveBudget
 from onrecord.services import Services
 from onrecord.settings import Settings
 from onrecord.slack.pacing import Pace
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from onrecord.fixture_files import FixtureData
 
 # Its timeout is 30 minutes.
-GATHERING = Limits(slack_calls=450, github_calls=100, minutes=18)
+GATHERING = BudgetLimits(slack_calls=450, github_calls=100, minutes=18)
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,11 @@ class LiveSession(Session):
             if self.publisher.log:
                 self.publisher.log.finish()
 
-    def budget(self, limits: Limits) -> LiveBudget:
+    def budget(self, limits: BudgetLimits) -> LiveBudget:
         """The job that gathers for a model writes nothing, and has a shorter timeout."""
         return LiveBudget(limits.within(GATHERING) if self.publisher.is_dry else limits, self.services)
 
-    def paced_budget(self, limits: Limits) -> LiveBudget:
+    def paced_budget(self, limits: BudgetLimits) -> LiveBudget:
         """For a long scan. From here on, the job keeps to half of Slack's rate."""
         self.services.slack.client.pace = Pace()
         return self.budget(limits)

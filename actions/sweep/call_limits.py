@@ -1,14 +1,14 @@
 """Divides a sweep's API calls, so that no part of its work can starve another."""
 
-from onrecord.scanning.budget import Budget, Limits, LiveBudget
+from onrecord.scanning.budget import Budget, BudgetLimits, LiveBudget
 from onrecord.services import Services
 
 # The step in hand may still take a few calls, and wait ten minutes for a rate limit.
-WHOLE = Limits(slack_calls=750, github_calls=270, minutes=15)
+WHOLE = BudgetLimits(slack_calls=750, github_calls=270, minutes=15)
 
 
 class _Share(LiveBudget):
-    def __init__(self, limits: Limits, services: Services, whole: Budget) -> None:
+    def __init__(self, limits: BudgetLimits, services: Services, whole: Budget) -> None:
         super().__init__(limits, services)
         self._whole = whole
 
@@ -29,5 +29,5 @@ class Shares:
         if self._services is None:
             return self.whole
         spent = self._services.github_calls
-        limits = Limits(self.whole.slack_calls + slack, spent + github, WHOLE.minutes)
+        limits = BudgetLimits(self.whole.slack_calls + slack, spent + github, WHOLE.minutes)
         return _Share(limits, self._services, self.whole)

@@ -18,7 +18,7 @@ from onrecord.settings import Settings
 _COMMAND = (sys.executable, "-I", "-m", "onrecord_cli.job_parent")
 
 
-class Job:
+class ForkedJob:
     """The job sends its process id, and at its end its exit status. If it is killed, the pipe just closes."""
 
     def __init__(self, pipe: Connection) -> None:
@@ -68,14 +68,14 @@ class WarmParent:
                 self._process.wait()
                 self._process = None
 
-    def run(self, settings: Settings, variables: Mapping[str, str]) -> Job:
+    def run(self, settings: Settings, variables: Mapping[str, str]) -> ForkedJob:
         ours, theirs = Pipe()
         try:
             with self._lock, theirs:
                 self.start()
                 socket.send_fds(self._requests, [b"."], [theirs.fileno()])
             ours.send((settings, variables))
-            return Job(ours)
+            return ForkedJob(ours)
         except (EOFError, OSError):
             ours.close()
             raise Unavailable("job-unavailable", "No job could be started. The log may say why.") from None

@@ -52,5 +52,7 @@ class Nudges:
             if not (messages and is_answered(issue, messages, settings, services.slack)):
                 run = issue_job("postbacks", repository, issue.number, services)
                 # It bears its due time, so the inbox drops what a replica or a restart stores again.
-                self._inbox.add(jobs.Postbacks.trigger(run.key, repository, due.timestamp(), issue=run.issue))
+                self._inbox.add(
+                    jobs.PostbacksJob.trigger(run.key, repository, due.timestamp(), issue=run.issue)
+                )
             seen.add(issue.html_url)

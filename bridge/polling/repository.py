@@ -18,10 +18,10 @@ from onrecord.hub.issue_jobs import issue_job
 from onrecord.network.service_time import time_at
 from onrecord.records.github import Comment, Issue, IssueEvent, Moment
 from onrecord.reminders.triggers import REMINDERS
-from onrecord.scanning.changes import Job, cards_showing, jobs_for_comment, jobs_for_event
+from onrecord.scanning.changes import JobName, cards_showing, jobs_for_comment, jobs_for_event
 from onrecord.services import Services
 
-_KINDS = {kind.name: kind for kind in (jobs.Postbacks, jobs.Forget, jobs.Drafts)}
+_KINDS = {kind.name: kind for kind in (jobs.PostbacksJob, jobs.ForgetJob, jobs.DraftsJob)}
 
 
 class _Positions(BaseModel):
@@ -96,14 +96,14 @@ class RepositoryPoll:
         mapped = {each.id for each in list_workflows(self._github) if channels.get(each.name)}
         for run in (run for run in runs if run["workflow_id"] in mapped):
             key, inputs = f"slack-report-back:{run['id']}", {"run-id": str(run["id"])}
-            yield jobs.ReportBack.trigger(key, self._repository, time.time(), **inputs)
+            yield jobs.ReportBackJob.trigger(key, self._repository, time.time(), **inputs)
 
-    def _triggers(self, wanted: set[Job], number: int) -> Iterator[Trigger]:
+    def _triggers(self, wanted: set[JobName], number: int) -> Iterator[Trigger]:
         if not wanted or self.has_its_own_install():
             return
         for job in wanted:
             if job == "reminders":
-                yield jobs.Reminders.trigger(REMINDERS, self._repository, time.time())
+                yield jobs.RemindersJob.trigger(REMINDERS, self._repository, time.time())
             else:
                 run = issue_job(job, self._repository, number, self._services)
                 yield _KINDS[run.job].trigger(run.key, self._repository, time.time(), issue=run.issue)

@@ -21,7 +21,7 @@ _LONGEST_TICK_SECONDS = 30
 # How long a repository's schedules are kept. Most have none, and should cost next to nothing.
 _KEPT, _KEPT_IF_NONE, _AFTER_AN_OUTAGE = timedelta(hours=1), timedelta(days=1), timedelta(minutes=5)
 # After a stop, several are due at once. A report quotes the reconciler, and the watch looks for the reports.
-_FOLLOWS = {jobs.Reports.name: jobs.Reconcile.name, jobs.ReportWatch.name: jobs.Reports.name}
+_FOLLOWS = {jobs.ReportsJob.name: jobs.ReconcileJob.name, jobs.ReportWatchJob.name: jobs.ReportsJob.name}
 _LONGEST_WAIT_SECONDS = 2 * 3600
 
 

@@ -17,7 +17,14 @@ from onrecord.settings import Settings
 from onrecord.settings.schedules import LOCAL_SCHEDULES, OFF
 
 # A job that quotes or checks another comes after it.
-SCHEDULED = (jobs.Sweep, jobs.Reminders, jobs.Context, jobs.Reconcile, jobs.Reports, jobs.ReportWatch)
+SCHEDULED = (
+    jobs.SweepJob,
+    jobs.RemindersJob,
+    jobs.ContextJob,
+    jobs.ReconcileJob,
+    jobs.ReportsJob,
+    jobs.ReportWatchJob,
+)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,9 @@ def _redrawn(view: View, settings: Settings) -> Dialog | None:
     offered = form.destinations(submission.channel_id, settings)
     # The settings may have lost the chosen one since.
     chosen = offered.get("".join(view.chosen(form.DESTINATION))) or next(iter(offered.values()))
-    if view.chosen(form.DESTINATION) == (form.Destination(submission.repository, submission.route).value,):
+    if view.chosen(form.DESTINATION) == (
+        form.DestinationOption(submission.repository, submission.route).value,
+    ):
         return None
     return Dialog(submission.model_copy(update=vars(chosen)), settings, before=view)
 

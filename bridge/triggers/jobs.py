@@ -32,49 +32,49 @@ class JobKind(Kind):
         return {"key": trigger.key} | {name: trigger.payload[name] for name in self.fields}
 
 
-class Postbacks(JobKind):
+class PostbacksJob(JobKind):
     name, dispatch_type, fields = "postbacks", "slack_thread_reply", ("issue",)
 
     def workflow(self, settings: Settings) -> str:
         return settings.postback_workflow
 
 
-class Forget(JobKind):
+class ForgetJob(JobKind):
     name, file, dispatch_type, fields = "forget", ForgetInputs.workflow, "slack_forget", ("issue",)
 
 
-class Drafts(JobKind):
+class DraftsJob(JobKind):
     name, file, dispatch_type, fields = "drafts", DraftInputs.workflow, "slack_draft", ("issue",)
 
 
-class ReportBack(JobKind):
+class ReportBackJob(JobKind):
     """Only for `local` delivery: in Actions, the workflow hears of a run's end itself."""
 
     name, fields = "report-back", ("run-id",)
 
 
-class Reminders(JobKind):
+class RemindersJob(JobKind):
     name, dispatch_type = "reminders", "slack_reminder"
 
     def workflow(self, settings: Settings) -> str:
         return settings.reminder_workflow
 
 
-class Context(JobKind):
+class ContextJob(JobKind):
     name, file, dispatch_type = "context", "slack-context.yml", "slack_context"
 
 
-class Reconcile(JobKind):
+class ReconcileJob(JobKind):
     name, file, dispatch_type = "reconcile", "slack-reconcile.yml", "slack_reconcile"
 
 
-class Reports(JobKind):
+class ReportsJob(JobKind):
     name, file, dispatch_type = "reports", "slack-reports.yml", "slack_reports"
 
 
-class ReportWatch(JobKind):
+class ReportWatchJob(JobKind):
     name, file, dispatch_type = "report-watch", "slack-report-watch.yml", "slack_report_watch"
 
 
-class Sweep(JobKind):
+class SweepJob(JobKind):
     name, file, dispatch_type = "sweep", "slack-sweep.yml", "slack_sweep"

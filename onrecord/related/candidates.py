@@ -10,7 +10,7 @@ from onrecord.forget.kinds import is_draft, kind_of
 from onrecord.github.source import PAGE, GitHubSource, trusted_marker
 from onrecord.github.strangers import Strangers
 from onrecord.records.github import Issue
-from onrecord.related.ranking import Index, Match
+from onrecord.related.ranking import Index, RankedIssue
 
 RECENTLY = timedelta(days=90)
 
@@ -24,7 +24,9 @@ class RelatedIssues:
         self._index: Index | None = None
         self._needs_search = False
 
-    def to(self, text: str, leave_out: Collection[int] = (), *, may_search: bool = False) -> list[Match]:
+    def to(
+        self, text: str, leave_out: Collection[int] = (), *, may_search: bool = False
+    ) -> list[RankedIssue]:
         """`may_search` sends some of its words to GitHub, so the text must be one that may be copied there.
 
         A stranger's issue comes without its words.

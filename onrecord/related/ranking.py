@@ -17,7 +17,7 @@ _LIKELY = 0.45
 
 
 @dataclass(frozen=True)
-class Match:
+class RankedIssue:
     issue: Issue
     # At most the first is. It is a hint for a person, and too often wrong to act on.
     likely: bool = False
@@ -45,7 +45,7 @@ class Index:
         weights = self._vector(terms_in(text))
         return [words[term] for term in sorted(words, key=lambda term: -weights[term])]
 
-    def rank(self, text: str, leave_out: Collection[int] = ()) -> list[Match]:
+    def rank(self, text: str, leave_out: Collection[int] = ()) -> list[RankedIssue]:
         scores: defaultdict[int, float] = defaultdict(float)
         for term, weight in self._vector(terms_in(text)).items():
             for number, theirs in self._weights.get(term, {}).items():
@@ -57,7 +57,7 @@ class Index:
             key=lambda number: (round(scores[number], 6), self._issues[number].is_open, -number),
         )
         is_likely = _is_likely([scores[number] for number in best])
-        return [Match(self._issues[number], is_likely and number == best[0]) for number in best]
+        return [RankedIssue(self._issues[number], is_likely and number == best[0]) for number in best]
 
     def _put(self, issue: Issue, terms: Counter[str]) -> None:
         self._issues[issue.number] = issue

@@ -37,7 +37,7 @@ class FormError(InputError):
     """Its first sentence is the cause, and the second the fix."""
 
 
-class Question(BaseModel):
+class FormQuestion(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     type: str
@@ -70,7 +70,7 @@ class IssueForm(BaseModel):
     assignees: _Names = ()
     # As "acme/4".
     projects: _Names = ()
-    body: Annotated[tuple[Question, ...], BeforeValidator(_questions), Field(min_length=1)]
+    body: Annotated[tuple[FormQuestion, ...], BeforeValidator(_questions), Field(min_length=1)]
 
     @property
     def title_prefix(self) -> str:
@@ -79,7 +79,7 @@ class IssueForm(BaseModel):
         return prefix if prefix.strip(":- ") else ""
 
 
-def read_form(github: GitHubSource, name: str) -> IssueForm:
+def read_issue_form(github: GitHubSource, name: str) -> IssueForm:
     import yaml  # Most runs have no form.
 
     path, repository = f"{FORMS_FOLDER}/{name}", github.repository().full_name

@@ -9,14 +9,14 @@ from onrecord.services import Services
 
 
 @dataclass(frozen=True)
-class Limits:
+class BudgetLimits:
     slack_calls: int
     github_calls: int
     # The calls fit in these at the scan's pace. A slow service or a shared limit ends it earlier.
     minutes: int
 
-    def within(self, other: "Limits") -> "Limits":
-        return Limits(*map(min, astuple(self), astuple(other)))
+    def within(self, other: "BudgetLimits") -> "BudgetLimits":
+        return BudgetLimits(*map(min, astuple(self), astuple(other)))
 
 
 class Budget:
@@ -34,7 +34,7 @@ class Budget:
 class LiveBudget(Budget):
     """It refuses no call: a scan asks between its steps, and finishes the step that it is in."""
 
-    def __init__(self, limits: Limits, services: Services) -> None:
+    def __init__(self, limits: BudgetLimits, services: Services) -> None:
         self._limits = limits
         self._slack, self._services = services.slack.client, services
         self._deadline = monotonic() + 60 * limits.minutes

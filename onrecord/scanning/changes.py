@@ -19,15 +19,15 @@ from onrecord.records.github import Comment, Issue, IssueEvent
 from onrecord.related.ties import tie_in
 from onrecord.settings import Settings
 
-Job = Literal["postbacks", "forget", "drafts", "reminders"]
+JobName = Literal["postbacks", "forget", "drafts", "reminders"]
 
 _COMMANDS = ("ask", "slack", "forget", "send", "discard")
 _FILING_TIME = timedelta(seconds=10)
 _NAMES_AN_ORIGINAL = re.compile(r"\bdup(?:licate|e)? of ", re.IGNORECASE)
 
 
-def jobs_for_event(event: IssueEvent, issue: Issue, github: GitHubSource, settings: Settings) -> set[Job]:
-    jobs: set[Job] = set()
+def jobs_for_event(event: IssueEvent, issue: Issue, github: GitHubSource, settings: Settings) -> set[JobName]:
+    jobs: set[JobName] = set()
     if event.event == "closed" and issue.has_label(labels.WATCHED) and settings.reminders:
         jobs.add("reminders")
     if channel_id := channel_of(issue, github, settings):
@@ -53,7 +53,7 @@ def cards_showing(pull: Issue, github: GitHubSource, settings: Settings) -> list
     return [issue.number for issue, channel_id in channels if channel_id and settings.posts_in(channel_id)]
 
 
-def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings) -> set[Job]:
+def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings) -> set[JobName]:
     """Only a command, a tie, or a comment that names an original, costs a call."""
     word, _ = command_in(comment, github) or (None, "")
     if _adds_a_report(comment, github, settings):
@@ -65,7 +65,7 @@ def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings)
     return {"forget"} if word == "forget" else set()
 
 
-def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings: Settings) -> set[Job]:
+def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings: Settings) -> set[JobName]:
     if (issue := github.issue(comment.issue_number)) is None:
         return set()
     if word in ("send", "discard"):  # Someone who may not is told so.

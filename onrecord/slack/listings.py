@@ -12,40 +12,40 @@ _PAGE = 999
 
 
 @dataclass(frozen=True)
-class Listed:
+class NamedId:
     id: str
     # The first is the one to show.
     names: tuple[str, ...]
     is_private: bool = False
 
 
-def list_channels(client: SlackClient) -> list[Listed]:
+def list_channels(client: SlackClient) -> list[NamedId]:
     """Slack lists a private one only if the app is in it, and has groups:read."""
     with tolerating("missing_scope"):
         return _channels(client, "public_channel,private_channel")
     return _channels(client, "public_channel")
 
 
-def list_people(client: SlackClient) -> list[Listed]:
+def list_people(client: SlackClient) -> list[NamedId]:
     people = []
     for raw in client.read_pages(WebClient.users_list, "members", limit=_PAGE):
         user, profile = User.from_api(raw), raw.get("profile") or {}
         if not (user.is_bot or user.is_deleted or user.is_stranger):
             names = (user.name, profile.get("display_name"), raw.get("name"))
-            people.append(Listed(user.id, tuple(filter(None, names))))
+            people.append(NamedId(user.id, tuple(filter(None, names))))
     return people
 
 
-def list_groups(client: SlackClient) -> list[Listed] | None:
+def list_groups(client: SlackClient) -> list[NamedId] | None:
     """None if the app or the plan does not allow it."""
     with tolerating("missing_scope", "plan_upgrade_required"):
         groups = client.read(WebClient.usergroups_list)["usergroups"]
-        return [Listed(raw["id"], tuple(filter(None, (raw.get("handle"), raw["name"])))) for raw in groups]
+        return [NamedId(raw["id"], tuple(filter(None, (raw.get("handle"), raw["name"])))) for raw in groups]
     return None
 
 
-def _channels(client: SlackClient, types: str) -> list[Listed]:
+def _channels(client: SlackClient, types: str) -> list[NamedId]:
     found = client.read_pages(
         WebClient.conversations_list, "channels", types=types, exclude_archived=True, limit=_PAGE
     )
-    return [Listed(raw["id"], (raw["name"],), bool(raw.get("is_private"))) for raw in found]
+    return [NamedId(raw["id"], (raw["name"],), bool(raw.get("is_private"))) for raw in found]

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from onrecord.core.errors import InputError
-from onrecord_cli.simulate.week import DEFAULT_END, Size, Week
+from onrecord_cli.simulate.week import DEFAULT_END, MadeUpWeek, Size
 from onrecord_cli.startup import start
 
 _OUR_START = b'{\n"note": "Made up by `onrecord simulate'
@@ -51,7 +51,7 @@ def command(seed: int, output: Path | None, messages: int, issues: int | None, e
     """
     if not 2002 <= end.year <= 2200:
         raise click.BadParameter("Give a year from 2002 to 2200.", param_hint="--end")
-    week = Week(seed, Size(messages, issues or messages // 20), start(), end.date()).as_fixture()
+    week = MadeUpWeek(seed, Size(messages, issues or messages // 20), start(), end.date()).as_fixture()
     text = "{\n" + ",\n".join(f'"{name}": {_lines(value)}' for name, value in week.items()) + "\n}\n"
     if output is None:
         click.echo(text, nl=False)

@@ -11,7 +11,7 @@ from onrecord.core.errors import InputError
 from onrecord.network.retry import RetryPolicy
 from onrecord.settings import Settings
 from onrecord.slack.client import SlackClient
-from onrecord.slack.listings import Listed, list_channels, list_groups, list_people
+from onrecord.slack.listings import NamedId, list_channels, list_groups, list_people
 from onrecord_cli.init.flags import Flags
 
 # A person's name may hold spaces, so it ends only where another name, an id or a * starts.
@@ -26,7 +26,7 @@ class SlackNames:
         self._settings = settings
 
     def resolved(self, flags: Flags) -> Flags:
-        found: list[Listed] = []
+        found: list[NamedId] = []
         ids: dict[str, Any] = {}
         names = dict(flags.names)
         for flag, sign in _SIGNS.items():
@@ -39,7 +39,7 @@ class SlackNames:
         has_private = flags.has_private or any(each.is_private for each in found)
         return replace(flags, **ids, names=names, has_private=has_private)
 
-    def _find(self, flag: str, entry: str) -> Listed:
+    def _find(self, flag: str, entry: str) -> NamedId:
         if self._settings().slack_bot_token is None:
             raise InputError(
                 f"--{flag}: {entry[:40]!r} is not a {'channel' if flag == 'channel' else 'Slack'} id. "
@@ -58,7 +58,7 @@ class SlackNames:
             raise InputError(f"--{flag}: Slack shows no {entry[:80]!r}.{hint}{self._out_of_sight(flag)}")
         return found[0]
 
-    def _known(self, flag: str) -> list[Listed]:
+    def _known(self, flag: str) -> list[NamedId]:
         if flag == "channel":
             return self._channels
         people = [] if flag == "group" else self._people
@@ -78,17 +78,17 @@ class SlackNames:
         return SlackClient(self._settings(), RetryPolicy(rate_limit_wait=120))
 
     @cached_property
-    def _channels(self) -> list[Listed]:
+    def _channels(self) -> list[NamedId]:
         return list_channels(self._client)
 
     @cached_property
-    def _people(self) -> list[Listed]:
+    def _people(self) -> list[NamedId]:
         return list_people(self._client)
 
     @cached_property
-    def _groups(self) -> list[Listed] | None:
+    def _groups(self) -> list[NamedId] | None:
         return list_groups(self._client)
 
 
-def _distinct(listed: Listed) -> list[str]:
+def _distinct(listed: NamedId) -> list[str]:
     return list(dict.fromkeys(listed.names))

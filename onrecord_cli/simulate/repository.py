@@ -20,7 +20,7 @@ def moment(seconds: float) -> str:
     return api_time(datetime.fromtimestamp(seconds, UTC))
 
 
-class Repository:
+class MadeUpRepository:
     def __init__(self, chance: Random, now: int, server_url: str) -> None:
         self._chance, self._now, self._server_url = chance, now, server_url
         self.issues: list[Record] = []

@@ -11,7 +11,7 @@ from onrecord.keys.triggers import ReactionKey, SlackThread, output_key
 from onrecord.meanings import Meaning
 from onrecord.settings import Settings
 from onrecord_cli.simulate import words
-from onrecord_cli.simulate.repository import DAY, HOUR, Record, Repository, moment
+from onrecord_cli.simulate.repository import DAY, HOUR, MadeUpRepository, Record, moment
 
 # A Monday, when the weekly reports are due.
 DEFAULT_END = date(2026, 6, 8)
@@ -28,11 +28,11 @@ class Size:
     share_naming_an_issue: float = 0.05
 
 
-class Week:
+class MadeUpWeek:
     def __init__(self, seed: int, size: Size, settings: Settings, end: date = DEFAULT_END) -> None:
         self._seed, self._size, self._settings, self._chance = seed, size, settings, Random(seed)
         self._now = int(datetime.combine(end, time(9), UTC).timestamp())
-        self._repository = Repository(self._chance, self._now, settings.github_server_url)
+        self._repository = MadeUpRepository(self._chance, self._now, settings.github_server_url)
         # The team's own ids, where it has named any, so that its allowlists and routes apply.
         made_up = [f"C0MADEUP{n}" for n in range(1, min(3 + size.messages // 2000, 30) + 1)]
         self._channels = list(settings.slack_allowed_channel_ids) or made_up

@@ -82,7 +82,7 @@ class IntakeIssue(Captured):
     read_to: Footer | None = None
 
 
-class Section(Fields):
+class FormSection(Fields):
     label: str
     answer: FreeText
     # It asks what the matter is.
@@ -94,7 +94,7 @@ class FormIssue(IntakeIssue):
 
     name = "form_issue"
 
-    sections: list[Section]
+    sections: list[FormSection]
 
 
 class DecisionIssue(Captured):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from actions.reactions.forms.topics import key_words, likeness, plain_words, topic_of
 from onrecord.language.titles import RenderedMessage
-from onrecord.routes.issue_forms import Question
+from onrecord.routes.issue_forms import FormQuestion
 
 CODE_BLOCK = re.compile(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _LABEL = re.compile(r"(?:[-*] )?\**([^\W\d][^:*`\n]{0,59}?)(?:\**:\**(?: +(.*)|$)|(?<=[\w?])\*\*$)")
@@ -38,7 +38,7 @@ class Answer:
     label: str = ""
 
 
-def labelled(message: RenderedMessage, questions: Sequence[Question]) -> Iterator[Answer]:
+def labelled(message: RenderedMessage, questions: Sequence[FormQuestion]) -> Iterator[Answer]:
     """A Workflow Builder form's fields, or lines such as "Version: 2.4" that name one of the questions."""
     if message.fields:
         yield from (Answer(each.markdown, message, each.label) for each in message.fields if each.markdown)
@@ -59,13 +59,13 @@ def labelled(message: RenderedMessage, questions: Sequence[Question]) -> Iterato
             in_code ^= line.startswith("```")
 
 
-def _is_asked(label: str, questions: Sequence[Question]) -> bool:
+def _is_asked(label: str, questions: Sequence[FormQuestion]) -> bool:
     """A sentence may end in a colon too."""
     least = 1 if len(label.split()) <= 3 else 2
     return any(likeness(each.label, label) >= least or likeness(each.id, label) == 2 for each in questions)
 
 
-def by_shape(question: Question, message: RenderedMessage) -> str:
+def by_shape(question: FormQuestion, message: RenderedMessage) -> str:
     """Code for the logs, a numbered list for the steps, "I expected…" and a version's number."""
     markdown = message.markdown[:_MOST_READ]
     prose = CODE_BLOCK.sub("", markdown)
@@ -94,7 +94,7 @@ def _version(product: set[str], prose: str) -> str:
     return numbers.pop() if len(numbers) == 1 else ""
 
 
-def chosen(question: Question, answer: str) -> list[str]:
+def chosen(question: FormQuestion, answer: str) -> list[str]:
     """The options that an answer to this very question names."""
     said = [plain_words(part) for part in (answer, *re.split(r"[,;\n]| and ", answer))]
     exact = [each for each in question.options if plain_words(each) and plain_words(each) in said]
@@ -107,7 +107,7 @@ def chosen(question: Question, answer: str) -> list[str]:
     ]
 
 
-def mentioned(question: Question, message: RenderedMessage) -> list[str]:
+def mentioned(question: FormQuestion, message: RenderedMessage) -> list[str]:
     """Only browsers and systems, as in "fails on Safari". Any other option may be just a word."""
     if topic_of(question.label) not in ("browser", "system"):
         return []

@@ -8,8 +8,8 @@ from actions.reactions.forms.evidence import CODE_BLOCK, Answer, by_shape, chose
 from actions.reactions.forms.topics import likeness, plain_words, topic_of
 from onrecord.language.titles import RenderedMessage
 from onrecord.markup.literal import escape_markdown, fenced
-from onrecord.routes.issue_forms import IssueForm, Question
-from safe_outputs.templates.reactions import Section
+from onrecord.routes.issue_forms import FormQuestion, IssueForm
+from safe_outputs.templates.reactions import FormSection
 
 _ESCAPE = re.compile(r"\\([^\w\s]|_|$)", re.MULTILINE)
 _TYPED_NUMBER = re.compile(r"^([0-9]+)\\(?=[.)] )", re.MULTILINE)
@@ -17,7 +17,7 @@ _TYPED_NUMBER = re.compile(r"^([0-9]+)\\(?=[.)] )", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Filled:
-    sections: list[Section]
+    sections: list[FormSection]
     drawn_from: list[RenderedMessage]
 
 
@@ -36,11 +36,11 @@ def fill(
         if index not in answers and (found := _unlabelled(question, messages)):
             answers[index] = found
         text = _laid_out(question, answers[index].markdown if index in answers else "")
-        sections.append(Section(label=form.body[index].label, answer=text, is_main=index == main))
+        sections.append(FormSection(label=form.body[index].label, answer=text, is_main=index == main))
     return Filled(sections, [each.message for each in answers.values()])
 
 
-def _without_the_product(question: Question, repository: str) -> Question:
+def _without_the_product(question: FormQuestion, repository: str) -> FormQuestion:
     """In acme/ledger, "Ledger version" is "Version"."""
     label, product = plain_words(question.label), plain_words(repository.partition("/")[2])
     if topic_of(label) != "version":
@@ -57,7 +57,7 @@ def _reporters(focus: RenderedMessage, thread: Sequence[RenderedMessage]) -> lis
     ]
 
 
-def _by_label(questions: Sequence[Question], given: Sequence[Answer]) -> dict[int, Answer]:
+def _by_label(questions: Sequence[FormQuestion], given: Sequence[Answer]) -> dict[int, Answer]:
     """Each answer goes to one question, the likest first."""
     pairs = [
         (-_likeness(question, answer), index, place)
@@ -75,14 +75,14 @@ def _by_label(questions: Sequence[Question], given: Sequence[Answer]) -> dict[in
     return {main: told} | answers if told and main is not None else answers
 
 
-def _cut_to_fit(question: Question, answer: Answer) -> Answer:
+def _cut_to_fit(question: FormQuestion, answer: Answer) -> Answer:
     """What follows "Version: 2.4" on the next line is no part of it."""
     if question.type in ("textarea", "checkboxes") or answer.message.fields:
         return answer
     return replace(answer, markdown=answer.markdown.partition("\n")[0].rstrip("\\ "))
 
 
-def _likeness(question: Question, answer: Answer) -> int:
+def _likeness(question: FormQuestion, answer: Answer) -> int:
     text = _cut_to_fit(question, answer).markdown
     if question.type == "upload" or (question.options and not _options(question, text)):
         return 0
@@ -95,7 +95,7 @@ def _likeness(question: Question, answer: Answer) -> int:
     )
 
 
-def _main_question(questions: Sequence[Question]) -> int | None:
+def _main_question(questions: Sequence[FormQuestion]) -> int | None:
     """The one that asks what the matter is."""
     topics = {
         index: topic_of(each.label)
@@ -112,7 +112,7 @@ def _main_question(questions: Sequence[Question]) -> int | None:
     return next(best, first if first is not None and topics[first] is None else None)
 
 
-def _unlabelled(question: Question, messages: Sequence[RenderedMessage]) -> Answer | None:
+def _unlabelled(question: FormQuestion, messages: Sequence[RenderedMessage]) -> Answer | None:
     """A checkbox is never ticked this way: most are a person's promise."""
     for message in (each for each in messages if not each.fields):
         if question.type == "dropdown":
@@ -124,12 +124,12 @@ def _unlabelled(question: Question, messages: Sequence[RenderedMessage]) -> Answ
     return None
 
 
-def _options(question: Question, answer: str) -> list[str]:
+def _options(question: FormQuestion, answer: str) -> list[str]:
     found = chosen(question, _ESCAPE.sub(r"\1", answer))
     return found if len(found) == 1 or question.multiple or question.type == "checkboxes" else []
 
 
-def _laid_out(question: Question, answer: str) -> str:
+def _laid_out(question: FormQuestion, answer: str) -> str:
     if question.type == "checkboxes":
         ticked = _options(question, answer)
         return "\n".join(f"- [{'x' if each in ticked else ' '}] {each}" for each in question.options)

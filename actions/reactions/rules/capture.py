@@ -15,7 +15,7 @@ from onrecord.language.titles import RenderedMessage, excerpt_for, summary_for, 
 from onrecord.meanings import Meaning
 from onrecord.records.github import Issue
 from onrecord.records.slack import time_of, ts_order
-from onrecord.related import Match
+from onrecord.related import RankedIssue
 from onrecord.routes.fields import Wanted
 from onrecord.settings import Settings
 from safe_outputs.templates.base import Earlier, Link
@@ -107,7 +107,7 @@ class Capture:
         return self.context.continuation if self.key.ts == self.context.thread.ts else ()
 
     @property
-    def related(self) -> Sequence[Match]:
+    def related(self) -> Sequence[RankedIssue]:
         return self.context.related.get(self.key.ts, ())
 
     @property

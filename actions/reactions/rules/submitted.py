@@ -16,7 +16,7 @@ from onrecord.routes.fields import Wanted
 from onrecord.routes.issue_forms import IssueForm
 from onrecord.settings.routes import IssueFields, distinct
 from safe_outputs.batch import Batch
-from safe_outputs.templates.reactions import FormIssue, Section, Similar
+from safe_outputs.templates.reactions import FormIssue, FormSection, Similar
 from safe_outputs.templates.requests import TypedComment, TypedIssue
 
 
@@ -73,10 +73,10 @@ def _new(capture: Submitted) -> Batch:
     return file_issue(capture, form.title_prefix or prefix, filled, [labels.TRIAGE_NEEDED])
 
 
-def _sections(form: IssueForm, typed: Submission) -> list[Section]:
+def _sections(form: IssueForm, typed: Submission) -> list[FormSection]:
     """From the description alone, which stands whole in one of them or else above them."""
     text = typed.description or typed.title
     said = RenderedMessage(ts=typed.message_ts, author="", markdown=text, plain=text, permalink="")
     sections = fill(form, said, [said], typed.repository).sections
     is_whole = any(each.answer == text for each in sections)
-    return sections if is_whole else [Section(label="Description", answer=text), *sections]
+    return sections if is_whole else [FormSection(label="Description", answer=text), *sections]

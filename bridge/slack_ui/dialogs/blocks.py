@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bridge.slack_ui.dialogs.payloads import DIALOG, Json
 from onrecord.cards.requests import Request
 from onrecord.markup.shortening import shorten
-from onrecord.related import Match
+from onrecord.related import RankedIssue
 from safe_outputs.cards import mrkdwn
 
 LONGEST_TITLE, LONGEST_TEXT = 256, 3000
@@ -83,7 +83,7 @@ def some_of(name: str, label: str, names: Sequence[str], chosen: Sequence[str], 
     return [_input(name, label, element, True)] if options else []
 
 
-def one_issue(name: str, label: str, matches: Sequence[Match], otherwise: str) -> list[Json]:
+def one_issue(name: str, label: str, matches: Sequence[RankedIssue], otherwise: str) -> list[Json]:
     """`otherwise` is chosen at first, since only a person can tell that two reports are the same."""
     if not matches:
         return []
@@ -96,7 +96,7 @@ def one_issue(name: str, label: str, matches: Sequence[Match], otherwise: str) -
     ]
 
 
-def _issue_option(match: Match) -> Json:
+def _issue_option(match: RankedIssue) -> Json:
     issue = match.issue
     facts = ("Open" if issue.is_open else "Closed") + ", and likely the same" * match.likely
     return _option(str(issue.number), f"#{issue.number} {issue.title}".strip()) | {

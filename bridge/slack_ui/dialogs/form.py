@@ -26,7 +26,7 @@ _UNKNOWN_READERS = "I could not find out who can read {}. Write as if anyone on 
 
 
 @dataclass(frozen=True)
-class Destination:
+class DestinationOption:
     repository: str
     route: str = ""
 
@@ -38,12 +38,14 @@ class Destination:
         return f"{self.route} ({self.repository})" if self.route else self.repository
 
 
-def destinations(channel_id: str, settings: Settings) -> dict[str, Destination]:
+def destinations(channel_id: str, settings: Settings) -> dict[str, DestinationOption]:
     """The channel's own, then its routes, then the other repositories."""
     routes = (each for each in settings.routes_in(channel_id) if each != settings.intake_route(channel_id))
-    listed = [Destination(settings.repository_for(channel_id, route), route) for route in ("", *routes)]
+    listed = [DestinationOption(settings.repository_for(channel_id, route), route) for route in ("", *routes)]
     listed += (
-        Destination(each) for each in settings.repositories if each.lower() != listed[0].repository.lower()
+        DestinationOption(each)
+        for each in settings.repositories
+        if each.lower() != listed[0].repository.lower()
     )
     return {each.value: each for each in listed}
 
@@ -51,7 +53,7 @@ def destinations(channel_id: str, settings: Settings) -> dict[str, Destination]:
 def answers(submission: Submission, view: View) -> dict[str, object]:
     """Raises Incomplete where Slack should keep the form open."""
     if view.has(DESTINATION) and view.chosen(DESTINATION) != (
-        Destination(submission.repository, submission.route).value,
+        DestinationOption(submission.repository, submission.route).value,
     ):
         raise blocks.Incomplete(
             DESTINATION, "I am finding out who can read that. Check below, and submit again."
@@ -83,7 +85,7 @@ class Form:
             choices = self._choices()
         except ServiceError as error:
             log.warning("a part of the form is missing", extra={"code": error.code, "detail": str(error)})
-        here = Destination(submission.repository, submission.route).value
+        here = DestinationOption(submission.repository, submission.route).value
         # Slack keeps what is in an input for as long as its block's id stays the same.
         choices = [each | {"block_id": f"{nth}:{here}"} for nth, each in enumerate(choices)]
         parts = [

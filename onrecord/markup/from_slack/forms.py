@@ -31,7 +31,7 @@ class FormField(NamedTuple):
     plain: str
 
 
-class Form(NamedTuple):
+class WorkflowForm(NamedTuple):
     # What comes before the first question.
     heading: str
     fields: tuple[FormField, ...]
@@ -49,7 +49,7 @@ class Form(NamedTuple):
         return next(iter([*(each for each in named if " " in each), *sentences, *named]), "")
 
 
-def read_form(blocks: Sequence[Block]) -> Form:
+def read_workflow_form(blocks: Sequence[Block]) -> WorkflowForm:
     """With fewer than two questions it is no form, unless its heading says that it was submitted."""
     parts: list[tuple[str, list[Block]]] = [("", [])]
     lines = list(_lines(blocks))
@@ -66,7 +66,7 @@ def read_form(blocks: Sequence[Block]) -> Form:
     if not heading and fields and not fields[0].plain and not fields[0].label.endswith("?"):
         heading = fields.pop(0).label
     is_form = len(fields) > 1 or "submission" in heading
-    return Form(heading, tuple(fields) if is_form else ())
+    return WorkflowForm(heading, tuple(fields) if is_form else ())
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from onrecord.core.invisible import without_colours
 from onrecord.markup.from_slack.attachments import MayQuote, read_attachments
 from onrecord.markup.from_slack.block_kit import read_blocks
 from onrecord.markup.from_slack.files import email_subject, is_email, read_file
-from onrecord.markup.from_slack.forms import FormField, read_form
+from onrecord.markup.from_slack.forms import FormField, read_workflow_form
 from onrecord.markup.from_slack.mrkdwn import read_mrkdwn
 from onrecord.markup.from_slack.names import MentionedIds, NameLookup, Names
 from onrecord.markup.from_slack.tree import Block, Code, Table, Unread, lines_in
@@ -46,7 +46,7 @@ def form_fields(message: Message, names: Names) -> tuple[FormField, ...]:
     """The questions and answers of a form that an app posted, in their order."""
     if not message.is_from_bot:
         return ()
-    return read_form(_read(message, NameLookup(names), lambda _: False)).fields
+    return read_workflow_form(_read(message, NameLookup(names), lambda _: False)).fields
 
 
 def subject_of(message: Message, names: Names) -> str:
@@ -56,7 +56,7 @@ def subject_of(message: Message, names: Names) -> str:
     blocks = _read(message.model_copy(update={"files": ()}), NameLookup(names), lambda _: False)
     emails = [email_subject(file) for file in message.files if is_email(file)]
     if message.is_from_bot:
-        return emails[0] if emails else read_form(blocks).subject
+        return emails[0] if emails else read_workflow_form(blocks).subject
     words = write_plain([block for block in blocks if not isinstance(block, (Table, Unread))])
     if emails:
         return f"{words}\n{emails[0]}".strip()

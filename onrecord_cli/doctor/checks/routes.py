@@ -6,7 +6,7 @@ from functools import partial
 from onrecord.github import issue_fields
 from onrecord.github.reader import GitHubReader
 from onrecord.routes.fields import Wanted, wanted_by
-from onrecord.routes.issue_forms import FormError, read_form
+from onrecord.routes.issue_forms import FormError, read_issue_form
 from onrecord.settings import Settings
 from onrecord.settings.routes import IssueFields
 from onrecord_cli.doctor.findings import (
@@ -54,7 +54,7 @@ def _in_repository(install: Install, asked: dict[str, list[IssueFields]], name: 
     github, forms = install.sign_in_to_github(name).github, {}
     for file in dict.fromkeys(filter(None, (fields.form for fields in asked[name]))):
         try:
-            forms[file] = read_form(github, file)
+            forms[file] = read_issue_form(github, file)
         except FormError as error:
             yield failure_from(error)
     wanted = [wanted_by(fields, forms.get(fields.form or ""), name) for fields in asked[name]]

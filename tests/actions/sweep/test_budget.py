@@ -5,7 +5,7 @@ import time
 import pytest
 
 from actions.sweep import call_limits
-from onrecord.scanning.budget import Limits
+from onrecord.scanning.budget import BudgetLimits
 from tests.rig.clock import ago
 from tests.rig.reminding import SETTINGS, Reminding
 from tests.rig.team import key_of
@@ -124,7 +124,7 @@ def test_threads_that_were_all_read_take_turns_to_be_read_again(slack, sweep, th
 def test_a_sweep_that_runs_out_of_time_says_so_and_loses_nothing(team, slack, sweep, monkeypatch):
     slack.react("C1", ts := team.say(), "U2")
     with monkeypatch.context() as slow:
-        slow.setattr(call_limits, "WHOLE", Limits(750, 270, minutes=0))
+        slow.setattr(call_limits, "WHOLE", BudgetLimits(750, 270, minutes=0))
         cut_short = sweep()
 
     assert cut_short.keys == []

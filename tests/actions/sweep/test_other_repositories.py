@@ -1,7 +1,7 @@
 import pytest
 
 from actions.sweep import call_limits
-from onrecord.scanning.budget import Limits
+from onrecord.scanning.budget import BudgetLimits
 from tests.rig import ROOT
 from tests.rig.hub import MOBILE
 
@@ -38,7 +38,7 @@ def test_a_draft_in_another_repository_is_sent(hub, sweep, team, github):
 
 
 def test_repositories_take_turns_within_the_budget_and_a_bad_one_blocks_none(hub, sweep, github, monkeypatch):
-    monkeypatch.setattr(call_limits, "WHOLE", Limits(slack_calls=750, github_calls=50, minutes=15))
+    monkeypatch.setattr(call_limits, "WHOLE", BudgetLimits(slack_calls=750, github_calls=50, minutes=15))
     names = [hub.add_repo(f"acme/service-{n}").full_name for n in range(10)]
     github.fail("status", status=404, on=f"GET /repos/{names[-1]}/issues*", times=None)
 
