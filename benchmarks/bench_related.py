@@ -47,7 +47,7 @@ def measure(path):
     def in_two_calls(at, text):
         """The search is a stand-in: the issues that have most of the words, and of those the newest."""
         index = Index(issues[max(0, at - PAGE) : at])
-        wanted = set(index.telling_words(text)[:SEARCH_WORDS])
+        wanted = set(index.distinctive_words(text)[:SEARCH_WORDS])
         hits = sorted((count, other) for other in range(at) if (count := len(wanted & words[other])))
         index.add(issues[other] for _, other in hits[-PAGE:])
         return index.rank(text)

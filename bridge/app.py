@@ -16,10 +16,10 @@ def create_app(
     is_listening: Callable[[], bool] = lambda: True,
     *,
     unread: Callable[[], int] = lambda: 0,
-    troubles: Callable[[], list[str]] = list,
+    reasons: Callable[[], list[str]] = list,
 ) -> Flask:
     def check() -> health.Readiness:
-        return health.readiness(ingest.settings, ingest.inbox, is_listening(), unread(), troubles())
+        return health.readiness(ingest.settings, ingest.inbox, is_listening(), unread(), reasons())
 
     app = Flask(__name__, static_folder=None)
     app.wsgi_app = Events(app.wsgi_app, ingest)  # type: ignore[method-assign]

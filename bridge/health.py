@@ -37,7 +37,7 @@ def readiness(
         return Readiness("unhealthy", ["store-unwritable"])
     queued = [tallies[State.NEW], tallies[State.WAITING]]
     age = max((round(time.time() - each.oldest) for each in queued if each.oldest), default=0)
-    troubles = {
+    conditions = {
         "credentials-missing": missing_credentials(settings),
         "socket-disconnected": not is_listening,
         "retrying": any(each.setbacks for each in queued),
@@ -45,7 +45,7 @@ def readiness(
         "triggers-failed": tallies[State.FAILED].triggers,
         "channel-unreadable": unread_channels,
     }
-    reasons = [reason for reason, applies in troubles.items() if applies] + others
+    reasons = [reason for reason, applies in conditions.items() if applies] + others
     counts = {str(state): tally.triggers for state, tally in tallies.items()}
     depth = sum(each.triggers for each in queued)
     return Readiness("degraded" if reasons else "ready", reasons, depth, age, counts, unread_channels)

@@ -32,7 +32,7 @@ class Service:
             self._ingest,
             lambda: self._socket is None or self._socket.is_connected(),
             unread=lambda: self._catch_up.unread(),
-            troubles=lambda: self._watcher.troubles + self._poller.troubles,
+            reasons=lambda: self._watcher.reasons + self._poller.reasons,
         )
 
     def start(self) -> None:

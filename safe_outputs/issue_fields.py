@@ -9,11 +9,11 @@ from onrecord.github.issue_fields import milestone_number, project_id
 from onrecord.github.reader import GitHubReader
 from onrecord.github.writer import GitHubWriter
 from onrecord.records.github import Issue
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from safe_outputs import issues
 
 
-def file_with_fields(github: GitHubReader, title: str, body: str, wanted: Wanted) -> Issue:
+def file_with_fields(github: GitHubReader, title: str, body: str, wanted: WantedFields) -> Issue:
     """In one call if it can be, so that whoever hears of the new issue sees it whole."""
     if wanted.issue_type or wanted.assignees or wanted.milestone:
         milestone = milestone_number(github, wanted.milestone) if wanted.milestone else None
@@ -30,7 +30,7 @@ def file_with_fields(github: GitHubReader, title: str, body: str, wanted: Wanted
     return issues.file_issue(github, title, body, wanted.labels)
 
 
-def set_fields(github: GitHubReader, issue: Issue, wanted: Wanted) -> Skip | None:
+def set_fields(github: GitHubReader, issue: Issue, wanted: WantedFields) -> Skip | None:
     """One at a time, so that none costs another. Returns what the issue still lacks."""
     writer, lacking = GitHubWriter(github), wanted.lacking_on(issue)
     if lacking.labels:
@@ -62,7 +62,7 @@ def _add_to_project(github: GitHubReader, issue: Issue, number: int) -> bool:
     return False
 
 
-def _left_out(lacking: Wanted) -> Skip | None:
+def _left_out(lacking: WantedFields) -> Skip | None:
     parts = [
         *(f"the label {name}" for name in lacking.labels),
         *([f"the type {lacking.issue_type}"] if lacking.issue_type else []),

@@ -56,7 +56,9 @@ class EventRuns:
             )
         if key:
             return self._for_reaction(key, message)
-        if not is_mention and every_message.is_taken(message, self.settings, self.slack.identity()):
+        if not is_mention and every_message.is_filed_automatically(
+            message, self.settings, self.slack.identity()
+        ):
             return every_message.inputs_for(message)
         return self._for_mention(message) if is_mention else self._for_reply(message)
 

@@ -22,7 +22,7 @@ from onrecord.records.github import Issue, IssueEvent
 from onrecord.records.slack import Message, time_of
 from onrecord.records.write_log import WriteLog
 from onrecord.related.ties import Tie
-from onrecord.scanning.waiting import is_answered, overdue_since
+from onrecord.scanning.overdue import is_answered, overdue_since
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 from onrecord.write_log import names

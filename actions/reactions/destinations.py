@@ -16,7 +16,7 @@ from onrecord.language.render import conversation
 from onrecord.meanings import Meaning
 from onrecord.reactions.requests import Ask, check_ask, keys_on
 from onrecord.records.slack import Message
-from onrecord.related.same_as import said_to_be
+from onrecord.related.same_as import claimed_original
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 from onrecord.write_log import names
@@ -65,7 +65,7 @@ class Destinations:
         """Another repository, if the report says that it is the same as an issue there."""
         settings, said = self.settings, [each for each in self.messages if each.ts == key.ts]
         for name, message in product(settings.repositories, said):
-            number = said_to_be(message, name, settings.github_server_url, is_home=False)
+            number = claimed_original(message, name, settings.github_server_url, is_home=False)
             if number and name != self._own and not self._filed.get(self._own) and self.serves(name):
                 return name if original_at(number, self.github(name), key.channel_id, settings) else None
         return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from actions.runtime.session import LiveSession
 from onrecord.keys.triggers import ReactionKey
-from onrecord.reactions.everyday import NO_ISSUE, signs_of_an_issue
+from onrecord.reactions.needs_issue import NO_ISSUE, signs_of_an_issue
 from onrecord.reactions.requests import keys_on
 from onrecord.records.slack import Message
 from onrecord.write_log import names

@@ -8,7 +8,7 @@ from onrecord.keys.markers import OwnMessage
 from onrecord.keys.triggers import ReactionKey
 from onrecord.meanings import Meaning
 from onrecord.records.slack import Message
-from onrecord.related.same_as import said_to_be
+from onrecord.related.same_as import claimed_original
 
 
 def originals_of(
@@ -21,7 +21,7 @@ def originals_of(
         [issue.number for issue in record.linked_from(filter(_tells_of_a_join, replies))] if reports else []
     )
     for message in (each for each in messages if each.ts in reports):
-        said = said_to_be(message, repository, settings.github_server_url)
+        said = claimed_original(message, repository, settings.github_server_url)
         number = said or max(joined, default=None)
         if number and (original := original_at(number, github, message.channel_id, settings)):
             found[message.ts], joined = original, [original.issue.number]

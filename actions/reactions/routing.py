@@ -7,7 +7,7 @@ from operator import or_
 
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
-from onrecord.routes.fields import Wanted, wanted_by
+from onrecord.routes.fields import WantedFields, wanted_by
 from onrecord.routes.issue_forms import FormError, IssueForm, read_issue_form
 from onrecord.settings import Settings
 from onrecord.settings.routes import IssueFields
@@ -41,7 +41,7 @@ class Routing:
         name = next(filter(None, own), None) or self.settings.issue_fields(self.channel_id, routes[0]).form
         return self.forms.get(name or "")
 
-    def for_new_issue(self, routes: Sequence[str]) -> Wanted:
+    def for_new_issue(self, routes: Sequence[str]) -> WantedFields:
         own = reduce(or_, map(self.added_by, routes))
         defaults = self.settings.issue_fields(self.channel_id, routes[0])
         # Any route's assignees and project replace the channel's.
@@ -50,14 +50,14 @@ class Routing:
         form = self.form(routes)
         return own | wanted_by(rest, form if isinstance(form, IssueForm) else None, self.repository)
 
-    def added_by(self, route: str) -> Wanted:
+    def added_by(self, route: str) -> WantedFields:
         """What the route itself asks for, without the channel's defaults."""
         return self._wanted(self.settings.route(self.channel_id, route))
 
     @property
-    def defaults(self) -> Wanted:
+    def defaults(self) -> WantedFields:
         return self._wanted(self.settings.channel(self.channel_id))
 
-    def _wanted(self, fields: IssueFields) -> Wanted:
+    def _wanted(self, fields: IssueFields) -> WantedFields:
         form = self.forms.get(fields.form or "")
         return wanted_by(fields, form if isinstance(form, IssueForm) else None, self.repository)

@@ -26,8 +26,8 @@ from onrecord.records import labels
 from onrecord.records.github import Issue
 from onrecord.scanning.bookmark import Mark, keep_only, short_digest
 from onrecord.scanning.budget import Budget
+from onrecord.scanning.overdue import overdue_in
 from onrecord.scanning.scan import LONGEST_WINDOW
-from onrecord.scanning.waiting import overdue_in
 from onrecord.slack.failures import OUT_OF_REACH
 from onrecord.slack.source import SlackSource
 from safe_outputs.batch import Batch

@@ -10,7 +10,7 @@ from threading import Semaphore, Thread
 from typing import Self
 
 from bridge.deliveries.base import Delivery, Run
-from bridge.deliveries.warm_parent import ForkedJob, WarmParent
+from bridge.deliveries.fork_server import ForkedJob, ForkServer
 from bridge.inbox.trigger import Trigger
 from bridge.required_settings import missing_credentials
 from bridge.triggers import KINDS
@@ -26,7 +26,7 @@ class Local(Delivery):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._parent = WarmParent()
+        self._parent = ForkServer()
         self._children: dict[int | None, ForkedJob] = {}
         self._model_slots = Semaphore(self.threads)
 

@@ -11,7 +11,7 @@ from onrecord.core.logs import log
 from onrecord.hub.issue_jobs import issue_job
 from onrecord.network.retry import RetryPolicy
 from onrecord.records.slack import Message
-from onrecord.scanning.waiting import is_answered, overdue_in
+from onrecord.scanning.overdue import is_answered, overdue_in
 from onrecord.services import Services
 from onrecord.settings import Settings
 

@@ -23,7 +23,7 @@ class Poller:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._settings, self._inbox = settings, inbox
         self._stopping = threading.Event()
-        self._in_hand: dict[str, threading.Thread] = {}
+        self._threads: dict[str, threading.Thread] = {}
         self._served: set[str] = set()
         self._unread: set[str] = set()
 
@@ -47,7 +47,7 @@ class Poller:
         self._stopping.set()
 
     @property
-    def troubles(self) -> list[str]:
+    def reasons(self) -> list[str]:
         """A token that only starts workflows need not see every repository that their jobs write to."""
         should_see_all = self._settings.delivery == "local" or self._settings.has_app
         return ["repository-unreadable"] if self._unread and should_see_all else []
@@ -94,9 +94,9 @@ class Poller:
         for repository in (repositories := self.repositories):
             if self._stopping.wait(self.seconds_a_round / len(repositories)):
                 return
-            if repository not in self._in_hand or not self._in_hand[repository].is_alive():
+            if repository not in self._threads or not self._threads[repository].is_alive():
                 thread = threading.Thread(target=self._poll_or_log, args=[repository], daemon=True)
-                self._in_hand[repository] = thread
+                self._threads[repository] = thread
                 thread.start()
 
     def _poll_or_log(self, repository: str) -> None:

@@ -11,8 +11,8 @@ from bridge.inbox.threads import READS
 from bridge.inbox.trigger import Trigger
 from bridge.metrics import EVENTS
 from bridge.receive.interactions import SlashCommand, handling_of
+from bridge.slack_ui.dialogs.dialog import Dialog
 from bridge.slack_ui.dialogs.payloads import Interaction
-from bridge.slack_ui.dialogs.showing import Dialog
 from bridge.triggers import KINDS
 from bridge.triggers.envelopes import Envelope
 from bridge.triggers.reply import AppReplied, ReplyKind, app_replied

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from bridge.slack_ui.dialogs import for_cards, form
 from bridge.slack_ui.dialogs.blocks import Incomplete
+from bridge.slack_ui.dialogs.dialog import Dialog
 from bridge.slack_ui.dialogs.payloads import Interaction, Json, View
-from bridge.slack_ui.dialogs.showing import Dialog
 from bridge.slack_ui.dialogs.submissions import submitted
 from bridge.triggers.envelopes import Envelope
 from bridge.triggers.request import kind_of

@@ -55,7 +55,7 @@ class PushedFile:
             self._was_readable = True
         return self._was_readable
 
-    def stands_in_for(self, own: bytes, pushed: bytes) -> bool:
+    def replaces(self, own: bytes, pushed: bytes) -> bool:
         return _digest(own) in (_digest(pushed), self._followed.own_digest)
 
     def note_good(self, own: bytes, pushed: bytes) -> None:
@@ -63,7 +63,7 @@ class PushedFile:
         self._bookmarks.write(_BOOKMARK, self._followed.model_dump_json())
 
 
-def as_the_bridge_has_them(settings: Settings) -> Settings:
+def with_pushed_settings(settings: Settings) -> Settings:
     """For a command beside the bridge, whose own file may be older than the push that it follows."""
     with suppress(OnrecordError, OSError), closing(InboxReader.for_inspection(settings)) as inbox:
         followed = _Followed.model_validate_json(Bookmarks(inbox.database).read(_BOOKMARK) or "{}")

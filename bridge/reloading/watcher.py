@@ -26,14 +26,14 @@ class SettingsWatcher:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self.settings = settings
         # For /readyz.
-        self.troubles: list[str] = []
+        self.reasons: list[str] = []
         self._environment = dict(os.environ)
         self._pushed = PushedFile(settings, inbox)
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
         self._seen = (*_own_files(), self._pushed.newest)
         # Not yet, since the files may have changed after `settings` was loaded.
-        self._judged: object = None
+        self._applied: object = None
         self._has_had_a_file = bool(self._seen[0])
         if self._pushed.newest is not None:
             self._take(self._seen[0], self._pushed.newest)
@@ -69,19 +69,19 @@ class SettingsWatcher:
     def look(self) -> None:
         """An editor may empty or remove a file before it writes it, so a change must last for two looks."""
         before, self._seen = self._seen, (*_own_files(), self._pushed.newest)
-        if self._seen == before and self._seen != self._judged:
+        if self._seen == before and self._seen != self._applied:
             own, _, pushed = self._seen
             self._take(own, pushed)
-            self._judged = self._seen
+            self._applied = self._seen
 
     def _take(self, own: bytes, pushed: bytes | None) -> None:
-        if pushed is not None and not self._pushed.stands_in_for(own, pushed):
+        if pushed is not None and not self._pushed.replaces(own, pushed):
             log.warning("pushed settings are not in force", extra={"detail": _NOT_A_COPY})
             pushed = None
         try:
             edited = self._load(own if pushed is None else pushed)
         except (InputError, OSError) as error:
-            self.troubles = ["settings-rejected"]
+            self.reasons = ["settings-rejected"]
             source = "the bridge's folder" if pushed in (None, own) else self.settings.github_repository
             log.error(
                 "settings rejected: the last good ones stay", extra={"in": source, "detail": str(error)}
@@ -91,7 +91,7 @@ class SettingsWatcher:
             self._pushed.note_good(own, pushed)
         self._has_had_a_file |= bool(own)
         settings, waiting = with_fixed_kept(edited, self.settings)
-        self.troubles = ["restart-needed"] if waiting else []
+        self.reasons = ["restart-needed"] if waiting else []
         if waiting:
             log.warning("settings need a restart", extra={"names": _names(waiting), "detail": _RESTART})
         if differences(settings, self.settings):

@@ -10,7 +10,7 @@ from bridge.triggers.envelopes import Envelope
 from bridge.triggers.reaction import InReactionWorkflow
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import DispatchInputs, SlackId, Timestamp
-from onrecord.reactions.every_message import inputs_for, is_from_an_app, is_taken
+from onrecord.reactions.every_message import inputs_for, is_filed_automatically, is_from_an_app
 from onrecord.records.slack import Identity, Message
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
@@ -35,7 +35,7 @@ class MessageKind(InReactionWorkflow, Kind):
         if not settings.channel(str(raw.get("channel"))).file_every_message:
             return _NOT_TAKEN
         message = Message.from_api(_Address.model_validate(raw).channel, raw)
-        if not is_taken(message, settings, Identity(user_id=envelope.app_user_id)):
+        if not is_filed_automatically(message, settings, Identity(user_id=envelope.app_user_id)):
             return _NOT_TAKEN
         return message_trigger(message, settings, **envelope.id_field)
 

@@ -11,7 +11,7 @@ from bridge.triggers.envelopes import Envelope
 from onrecord.access.allowlists import reaction_denial
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import DispatchInputs, ReactionKey, SlackId, Timestamp
-from onrecord.reactions.everyday import NEED_AN_ISSUE, NO_ISSUE, may_have_an_issue
+from onrecord.reactions.needs_issue import NEED_AN_ISSUE, NO_ISSUE, may_have_an_issue
 from onrecord.reactions.requests import key_for, subject_denial
 from onrecord.records.slack import emoji_name, is_direct
 from onrecord.settings import Settings

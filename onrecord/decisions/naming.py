@@ -16,7 +16,7 @@ _LONGEST_SLUG = 60
 
 
 @dataclass(frozen=True)
-class Naming:
+class NamingScheme:
     """The defaults are those of adr-tools and MADR: 0001-use-postgres.md."""
 
     prefix: str = ""

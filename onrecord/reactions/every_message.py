@@ -15,7 +15,7 @@ _KEY = re.compile(rf"slack-message:({SLACK_ID}):({TIMESTAMP})")
 _SUBTYPES = (None, "file_share", "me_message", "bot_message")
 
 
-def is_taken(message: Message, settings: Settings, identity: Identity) -> bool:
+def is_filed_automatically(message: Message, settings: Settings, identity: Identity) -> bool:
     wanted = settings.channel(message.channel_id).file_every_message
     if not wanted or message.channel_id not in settings.slack_allowed_channel_ids:
         return False
@@ -33,7 +33,9 @@ def is_taken(message: Message, settings: Settings, identity: Identity) -> bool:
 def is_asked_for(key: ReactionKey, message: Message, settings: Settings, identity: Identity) -> bool:
     """By a reaction that means the same, or because the channel files it with none."""
     is_marked = any(each.meaning == key.meaning for each in keys_on(message, settings))
-    return is_marked or (key.meaning == Meaning.INTAKE and is_taken(message, settings, identity))
+    return is_marked or (
+        key.meaning == Meaning.INTAKE and is_filed_automatically(message, settings, identity)
+    )
 
 
 def _app_names(message: Message) -> tuple[str | None, ...]:

@@ -60,7 +60,7 @@ class Labelled(NamedTuple):
     text: str
 
 
-class Labels:
+class SpeakerLabels:
     """Reads labels in the way that one file writes them, as judged by the lines that could start a turn."""
 
     def __init__(self, lines: Sequence[str]) -> None:

@@ -79,7 +79,7 @@ def _day_in_header(lines: list[str]) -> date | None:
 
 def _cues(lines: list[str]) -> Iterator[Utterance]:
     cues = [list(parts) for _, parts in groupby(cues_in(lines), key=itemgetter(0))]
-    labels = speakers.Labels([words for (_, voice, words), *_ in cues if not voice])
+    labels = speakers.SpeakerLabels([words for (_, voice, words), *_ in cues if not voice])
     speaker = None
     for cue in cues:
         pieces: list[Utterance] = []
@@ -111,7 +111,9 @@ def _plain(lines: list[str]) -> Iterator[Utterance]:
     if sum(map(bool, names)) > 1 and all(start for start, name in zip(starts, names, strict=True) if name):
         for at in (at for at, start in enumerate(starts) if start and not names[at]):
             names[at] = speakers.announced(lines[at], following[at], is_in_place=True)
-    labels = speakers.Labels([line for line, name in zip(lines, names, strict=True) if line and not name])
+    labels = speakers.SpeakerLabels(
+        [line for line, name in zip(lines, names, strict=True) if line and not name]
+    )
     # Where speakers have lines of their own, "Quick question:" is something that one of them said.
     are_announced = sum(map(bool, names)) > max(labels.with_a_colon, 1)
     if labels.with_a_colon >= sum(map(bool, names)):  # And where they do not, "10:45 Break" is nobody.

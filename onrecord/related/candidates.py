@@ -34,7 +34,7 @@ class RelatedIssues:
         if self._index is None:
             self._index = Index(self._candidates(self._listed()))
         if may_search and self._needs_search:
-            self._index.add(self._candidates(self._github.search_issues(self._index.telling_words(text))))
+            self._index.add(self._candidates(self._github.search_issues(self._index.distinctive_words(text))))
         strangers = Strangers(self._github, most_look_ups=0)
         matches = self._index.rank(text, leave_out)
         return [replace(match, issue=strangers.left_out_of(match.issue)) for match in matches]

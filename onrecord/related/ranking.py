@@ -39,7 +39,7 @@ class Index:
             if issue.number not in self._issues:
                 self._put(issue, terms_of(issue))
 
-    def telling_words(self, text: str) -> list[str]:
+    def distinctive_words(self, text: str) -> list[str]:
         """One for each term, the weightiest first. Numbers and ids seldom come up twice."""
         words = {stem(word): word for word in words_in(text) if word.isalpha()}
         weights = self._vector(terms_in(text))

@@ -32,7 +32,9 @@ _IS_THE = re.compile(
 _BUT_DIFFERENT = re.compile(r"^(?:['’]s| for\b| in [\w.-]+/)|\b(?:although|but|except|however|though)\b")
 
 
-def said_to_be(message: Message, repository: str, server_url: str, *, is_home: bool = True) -> int | None:
+def claimed_original(
+    message: Message, repository: str, server_url: str, *, is_home: bool = True
+) -> int | None:
     """The issue's number. A bare one counts only in the repository that `is_home` to the message."""
     text = _LINK.sub(r"\1", _NOT_THEIR_WORDS.sub(" ", message.text or "")).replace("*", "").casefold()
     numbers = set()

@@ -9,7 +9,7 @@ from onrecord.settings.routes import IssueFields, distinct
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedFields:
     labels: tuple[str, ...] = ()
     issue_type: str | None = None
     assignees: tuple[str, ...] = ()
@@ -20,9 +20,9 @@ class Wanted:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
-    def __or__(self, other: "Wanted") -> "Wanted":
+    def __or__(self, other: "WantedFields") -> "WantedFields":
         """Lists add up. Of two types or milestones, the first stands."""
-        return Wanted(
+        return WantedFields(
             distinct((*self.labels, *other.labels)),
             self.issue_type or other.issue_type,
             distinct((*self.assignees, *other.assignees)),
@@ -30,10 +30,10 @@ class Wanted:
             tuple(dict.fromkeys((*self.projects, *other.projects))),
         )
 
-    def lacking_on(self, issue: Issue) -> "Wanted":
+    def lacking_on(self, issue: Issue) -> "WantedFields":
         """An issue does not show its projects, so they always count."""
         milestone = issue.milestone.title if issue.milestone else None
-        return Wanted(
+        return WantedFields(
             _without(self.labels, issue.labels),
             None if _same(self.issue_type, issue.type) else self.issue_type,
             _without(self.assignees, issue.assignees),
@@ -42,10 +42,10 @@ class Wanted:
         )
 
     def to_add_to(
-        self, issue: Issue, events: Sequence[IssueEvent], defaults: "Wanted | None" = None
-    ) -> "Wanted":
+        self, issue: Issue, events: Sequence[IssueEvent], defaults: "WantedFields | None" = None
+    ) -> "WantedFields":
         """Nothing that was taken off it. A type or a milestone replaces only one of the `defaults`."""
-        lacking, defaults = self.lacking_on(issue), defaults or Wanted()
+        lacking, defaults = self.lacking_on(issue), defaults or WantedFields()
         happened = {event.event for event in events}
         keeps_its_type = issue.type and not _same(issue.type, defaults.issue_type)
         if keeps_its_type or happened & {"issue_type_removed", "issue_type_changed"}:
@@ -64,9 +64,9 @@ class Wanted:
         )
 
 
-def wanted_by(fields: IssueFields, form: IssueForm | None, repository: str) -> Wanted:
+def wanted_by(fields: IssueFields, form: IssueForm | None, repository: str) -> WantedFields:
     projects = (fields.project,) if fields.project else ()
-    own = Wanted(fields.labels, fields.type, fields.assignees, fields.milestone, projects)
+    own = WantedFields(fields.labels, fields.type, fields.assignees, fields.milestone, projects)
     if form is None:
         return own
     named = (each.partition("/") for each in form.projects)
@@ -75,7 +75,7 @@ def wanted_by(fields: IssueFields, form: IssueForm | None, repository: str) -> W
     ]
     labels = tuple(label for label in form.labels if len(label) <= 50)
     assignees = tuple(login.removeprefix("@") for login in form.assignees)
-    return own | Wanted(labels, form.type or None, assignees, None, tuple(numbers))
+    return own | WantedFields(labels, form.type or None, assignees, None, tuple(numbers))
 
 
 def _same(one: str | None, other: str | None) -> bool:

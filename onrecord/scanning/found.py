@@ -7,7 +7,7 @@ from datetime import datetime
 from onrecord.access.allowlists import conversation_denial
 from onrecord.conversation.requests import FOLLOW_UPS_FOR, Conversation, Request
 from onrecord.keys.triggers import ReactionKey
-from onrecord.reactions.every_message import group_of, intake_key, is_from_an_app, is_taken
+from onrecord.reactions.every_message import group_of, intake_key, is_filed_automatically, is_from_an_app
 from onrecord.reactions.requests import Ask, check_ask, keys_on
 from onrecord.records.slack import Message, is_direct, time_of, ts_order
 from onrecord.reminders.commands import unanswered
@@ -55,7 +55,7 @@ class ThreadRequests:
     def unfiled(self) -> Message | None:
         """The first message, if `file_every_message` has yet to deal with it."""
         root, missed = self.thread[0], self.missed
-        if not (self.files_since and is_taken(root, missed.settings, missed.slack.identity())):
+        if not (self.files_since and is_filed_automatically(root, missed.settings, missed.slack.identity())):
             return None
         is_old = float(root.ts) < max(self.earliest, self.files_since).timestamp()
         if is_old or names.taken(root.channel_id, root.ts) in missed.log:

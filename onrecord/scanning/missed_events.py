@@ -10,7 +10,7 @@ from onrecord.core.errors import NOT_GRANTED, ServiceError
 from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.keys.markers import OwnMessage, own_messages
 from onrecord.keys.triggers import DRAFT_SUFFIX, ReactionKey, SlackThread
-from onrecord.reactions.everyday import NEED_AN_ISSUE, signs_of_an_issue
+from onrecord.reactions.needs_issue import NEED_AN_ISSUE, signs_of_an_issue
 from onrecord.reactions.requests import was_answered_before_a_rename
 from onrecord.records import labels
 from onrecord.records.slack import Identity, ts_order

@@ -12,7 +12,7 @@ from onrecord.conversation.addressing import Addressing
 from onrecord.core.errors import NOT_GRANTED, ServiceError
 from onrecord.github.reader import CLOCK_SKEW
 from onrecord.github.source import GitHubSource
-from onrecord.reactions.every_message import is_taken
+from onrecord.reactions.every_message import is_filed_automatically
 from onrecord.reactions.requests import keys_on
 from onrecord.records.slack import Message
 from onrecord.scanning.bookmark import Bookmark, ChannelMark, Mark, keep_only, short_digest
@@ -153,7 +153,7 @@ class RequestScan:
 
     def _may_ask(self, message: Message) -> bool:
         addressing = Addressing(message.text, self.slack.identity().user_id)
-        is_filed = is_taken(message, self.settings, self.slack.identity())
+        is_filed = is_filed_automatically(message, self.settings, self.slack.identity())
         return is_filed or bool(keys_on(message, self.settings)) or addressing.mentions_the_app
 
     def _urgency(self, thread: ListedThread, channel: _Channel) -> Urgency | None:

@@ -16,7 +16,7 @@ _EVER = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentMessage:
     at: datetime
     to: str
     kind: str
@@ -25,7 +25,7 @@ class Sent:
     link: str
 
 
-def sent_in_private(slack: SlackReader, since: datetime, to: str | None) -> list[Sent]:
+def sent_in_private(slack: SlackReader, since: datetime, to: str | None) -> list[SentMessage]:
     """Newest first. A conversation that cannot be read fails the whole, since a part would mislead."""
     sent = [
         (message, user_id or channel_id)
@@ -56,7 +56,7 @@ def _messages(slack: SlackReader, channel_id: str, since: datetime) -> Iterator[
         yield from slack.thread(channel_id, message.ts) if is_active else [message]
 
 
-def _described(message: Message, to: str, slack: SlackReader) -> Sent:
+def _described(message: Message, to: str, slack: SlackReader) -> SentMessage:
     head = _FROM.match(message.text)
     if message.root_ts != message.ts:
         kind, head = "reply", None
@@ -65,4 +65,4 @@ def _described(message: Message, to: str, slack: SlackReader) -> Sent:
     else:
         kind = "message" if head else "notice"
     asked_by = re.findall(SLACK_ID, head[1]) if head else []
-    return Sent(time_of(message.ts), to, kind, asked_by, slack.permalink(message))
+    return SentMessage(time_of(message.ts), to, kind, asked_by, slack.permalink(message))

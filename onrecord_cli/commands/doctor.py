@@ -70,7 +70,7 @@ def command(
         if live and status == 2:
             click.echo("No round trip was made. Correct the settings first.", err=True)
         elif live:
-            from onrecord_cli.doctor.live.session import go_live
+            from onrecord_cli.doctor.live.terminal import go_live
 
             hops = go_live(install, channel, wait, agreed=yes, quietly=is_json)
     finally:

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from bridge.reloading.pushed import as_the_bridge_has_them
+from bridge.reloading.pushed import with_pushed_settings
 from onrecord_cli.options import format_option
 from onrecord_cli.startup import start
 from onrecord_cli.trace import trace
@@ -23,7 +23,7 @@ def command(permalink: str, output_format: str) -> None:
     Example:
       onrecord trace 'https://acme.slack.com/archives/C0123ABCD/p1780329600000100'
     """
-    story = trace(address_in(permalink), as_the_bridge_has_them(start()))
+    story = trace(address_in(permalink), with_pushed_settings(start()))
     click.echo(
         json.dumps(as_json(story), indent=2) if output_format == "json" else "\n".join(as_lines(story))
     )

@@ -31,9 +31,9 @@ class Install:
         self.place, self.try_model = place, try_model
         self.loaded = as_loaded(sources_here())
         if place == "bridge" and not (self.loaded.problems or self.loaded.unsure):
-            from bridge.reloading.pushed import as_the_bridge_has_them  # A job lacks the bridge's packages.
+            from bridge.reloading.pushed import with_pushed_settings  # A job lacks the bridge's packages.
 
-            self.loaded = replace(self.loaded, settings=as_the_bridge_has_them(self.loaded.settings))
+            self.loaded = replace(self.loaded, settings=with_pushed_settings(self.loaded.settings))
         self.settings = self.loaded.settings
         self.services = Services(self.settings, RETRY_POLICY)
         self._answers: dict[str, Any] = {}

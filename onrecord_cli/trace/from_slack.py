@@ -12,8 +12,8 @@ from onrecord.core.errors import InputError
 from onrecord.core.skips import Skip
 from onrecord.keys.markers import OwnMessage, own_messages
 from onrecord.meanings import Meaning
-from onrecord.reactions.every_message import is_taken
-from onrecord.reactions.everyday import NEED_AN_ISSUE, NO_ISSUE, may_have_an_issue
+from onrecord.reactions.every_message import is_filed_automatically
+from onrecord.reactions.needs_issue import NEED_AN_ISSUE, NO_ISSUE, may_have_an_issue
 from onrecord.reactions.requests import check_ask, key_for, subject_denial
 from onrecord.records.slack import Message, emoji_name, is_direct, time_of
 from onrecord.services import Services
@@ -101,7 +101,7 @@ def _read_reactions(message: Message, story: Story, settings: Settings, slack: S
     for name, key in reactions_on(story.address, settings).items():
         verdict = check_ask(key, message, settings, slack)
         story.candidates[name].objection = verdict if isinstance(verdict, Skip) else None
-    if is_taken(message, settings, slack.identity()):
+    if is_filed_automatically(message, settings, slack.identity()):
         intake = story.candidates[Meaning.INTAKE]
         intake.objection = None
         intake.steps.append(TraceStep("asked", "settings", "The channel files every message."))

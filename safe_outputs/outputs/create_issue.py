@@ -11,7 +11,7 @@ from onrecord.github.reader import GitHubReader
 from onrecord.github.writer import GitHubWriter
 from onrecord.keys.triggers import digest, output_key
 from onrecord.records.github import Issue
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from onrecord.services import Services
 from safe_outputs import issues
 from safe_outputs.batch import Step
@@ -56,7 +56,7 @@ class CreateIssue(GitHubWorded):
         return super().may_quote_its_thread(scope) or scope.policy.could_say_anything(self.labels)
 
     def plan(self, scope: Scope) -> Write:
-        wanted = Wanted((), self.issue_type, self.assignees, self.milestone, self.projects)
+        wanted = WantedFields((), self.issue_type, self.assignees, self.milestone, self.projects)
         if wanted and not scope.batch.by_rules:
             name = next(name for name, value in vars(wanted).items() if value)
             raise Refusal("unknown-field", f"create_issue has no field '{name}'.")
@@ -88,7 +88,7 @@ class CreateIssueWrite(Write):
     parent: int | None = None
     parent_target: Target | None = field(default=None, metadata=UNLISTED)
     # All but the labels.
-    wanted: Wanted = field(default=Wanted(), metadata=UNLISTED)
+    wanted: WantedFields = field(default=WantedFields(), metadata=UNLISTED)
     # What the body lists, for those who read a plan.
     related: list[dict[str, Any]] | None = None
 
@@ -142,9 +142,9 @@ class CreateIssueWrite(Write):
         left_out = set_fields(github, issue, wanted)
         return replace(issues.made_issue(github, github.issue(issue.number) or issue), left_out=left_out)
 
-    def _lacking(self, issue: Issue, services: Services) -> Wanted:
+    def _lacking(self, issue: Issue, services: Services) -> WantedFields:
         if not self.wanted.lacking_on(issue):
-            return Wanted()
+            return WantedFields()
         return self.wanted.to_add_to(issue, services.github(self.repo).events(issue.number))
 
     def _by_its_first_title(self, earlier: EarlierWrite, github: GitHubReader) -> EarlierWrite:

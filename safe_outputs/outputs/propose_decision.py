@@ -7,7 +7,7 @@ from typing import Literal
 
 from onrecord.core.errors import ServiceError
 from onrecord.decisions import BRANCH_PREFIX
-from onrecord.decisions.naming import Naming, heading_start
+from onrecord.decisions.naming import NamingScheme, heading_start
 from onrecord.forget.end_mark import end_marked
 from onrecord.github.contents import branches_starting, message_of, names_in, tree_of
 from onrecord.github.failures import remedies
@@ -112,7 +112,7 @@ class DecisionProposal(Write):
         if (parent := github.head_of(base)) is None:
             raise ServiceError("github-404", f"{base} has no commit to branch from. Push one first.")
         names = names_in(github, self.folder, parent)
-        naming, writer, tree = Naming.among(names), GitHubWriter(github), tree_of(github, parent)
+        naming, writer, tree = NamingScheme.among(names), GitHubWriter(github), tree_of(github, parent)
         records = naming.numbered(names) if naming.digits else []
         latest = self._latest(github, records)
         for number in count(1 + max([0, *claimed, *(number for number, _ in records)])):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import InstanceOf
 
 from onrecord.keys.triggers import output_key
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from onrecord.services import Services
 from safe_outputs.batch import Step
 from safe_outputs.issue_fields import set_fields
@@ -27,7 +27,7 @@ class SetIssueFields(Output):
     type: Literal["set_issue_fields"] = "set_issue_fields"
     item_number: Number
     repo: Repo | None = None
-    wanted: InstanceOf[Wanted]
+    wanted: InstanceOf[WantedFields]
 
     def steps(self, step: Step, policy: Policy) -> Sequence[Step]:
         """Sensitive labels wait for approval."""
@@ -48,7 +48,7 @@ class SetIssueFields(Output):
 
 @dataclass(frozen=True)
 class FieldsWrite(TargetedWrite):
-    wanted: Wanted = field(metadata=UNLISTED)
+    wanted: WantedFields = field(metadata=UNLISTED)
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {name: value for name, value in vars(self.wanted).items() if value}

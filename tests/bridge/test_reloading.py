@@ -86,7 +86,7 @@ def test_half_of_a_save_is_never_in_force(env, monkeypatch):
         step()
         watcher.look()
     assert watcher.settings is settings
-    assert not watcher.troubles
+    assert not watcher.reasons
     watcher.look()
     assert watcher.settings.slack_allowed_channel_ids == ("C1", "C2")
     inbox.close()

@@ -18,7 +18,7 @@ from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
-from onrecord.reactions.every_message import group_of, intake_key, is_taken
+from onrecord.reactions.every_message import group_of, intake_key, is_filed_automatically
 from onrecord.reactions.requests import Ask, check_ask, keys_on
 from onrecord.records.slack import Message, time_of
 from onrecord.settings import Settings
@@ -41,7 +41,7 @@ def authors_in(
     """By group, oldest first. The hour before is read too, since the limits count it."""
     authors: dict[str, list[Message]] = {}
     for message in reversed(list(slack.history(channel_id, since - HOUR))):
-        if is_taken(message, settings, slack.identity()):
+        if is_filed_automatically(message, settings, slack.identity()):
             authors.setdefault(group_of(message), []).append(message)
     return authors
 

@@ -14,7 +14,7 @@ from actions.shared.window import EVER
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
-from onrecord.reactions.every_message import group_of, intake_key, is_taken, message_named
+from onrecord.reactions.every_message import group_of, intake_key, is_filed_automatically, message_named
 from onrecord.records.slack import Message, time_of, ts_order
 from onrecord.related import RelatedIssues
 
@@ -75,7 +75,7 @@ def filing_around(root: Message, context: ThreadContext, session: LiveSession) -
     keys = (each.ask.key for each in context.requests)
     is_asked = any(key.ts == root.ts and key.meaning == Meaning.INTAKE for key in keys)
     is_here = context.repository.lower() == settings.repository_for(root.channel_id).lower()
-    if not (is_asked and is_here and is_taken(root, settings, services.slack.identity())):
+    if not (is_asked and is_here and is_filed_automatically(root, settings, services.slack.identity())):
         return None
     return Filing.around(root, session, services.slack, services.github(context.repository))
 
@@ -86,4 +86,4 @@ def local_group(thread: SlackThread, session: LiveSession) -> str:
     if settings.github_run_id or not settings.channel(thread.channel_id).file_every_message:
         return thread.ts
     root = slack.message(thread.channel_id, thread.ts)
-    return group_of(root) if root and is_taken(root, settings, slack.identity()) else thread.ts
+    return group_of(root) if root and is_filed_automatically(root, settings, slack.identity()) else thread.ts

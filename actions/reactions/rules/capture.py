@@ -16,7 +16,7 @@ from onrecord.meanings import Meaning
 from onrecord.records.github import Issue
 from onrecord.records.slack import time_of, ts_order
 from onrecord.related import RankedIssue
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from onrecord.settings import Settings
 from safe_outputs.templates.base import Earlier, Link
 from safe_outputs.templates.escaping import Footer
@@ -125,10 +125,10 @@ class Capture:
         return self.context.routes_on(self.key.ts)
 
     @property
-    def wanted(self) -> Wanted:
+    def wanted(self) -> WantedFields:
         """For a new issue. Only intake has routes."""
         if self.key.meaning != Meaning.INTAKE:
-            return Wanted(self.settings.channel(self.key.channel_id).labels)
+            return WantedFields(self.settings.channel(self.key.channel_id).labels)
         return self.routing.for_new_issue(self.routes)
 
     @property
@@ -138,16 +138,16 @@ class Capture:
         others = (key for key in recorded if key and key != self.key and key.meaning == Meaning.INTAKE)
         return self.routes[0] != self.key.route or any(key.ts == self.key.ts for key in others)
 
-    def to_add_to(self, linked: Linked, *, is_its_own: bool) -> Wanted:
+    def to_add_to(self, linked: Linked, *, is_its_own: bool) -> WantedFields:
         """What this emoji adds to an issue. Its own may be from a run that stopped halfway."""
         if self.key.meaning != Meaning.INTAKE or self.key in self.context.added:
-            return Wanted()
+            return WantedFields()
         wanted = self.wanted if is_its_own else self.routing.added_by(self.key.route)
         if linked.issue:
             events = self.context.events.get(linked.issue.html_url, ())
             return wanted.to_add_to(linked.issue, events, self.routing.defaults)
         filed_by = (ReactionKey.parse(key) for key, each in self.planned.items() if each == linked)
-        return Wanted() if any(key and key.ts == self.key.ts for key in filed_by) else wanted
+        return WantedFields() if any(key and key.ts == self.key.ts for key in filed_by) else wanted
 
     def moved_to(self, linked: Linked) -> str | None:
         return self.context.moved.get(linked.issue.html_url) if linked.issue else None

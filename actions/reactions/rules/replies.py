@@ -10,7 +10,7 @@ from onrecord.core.skips import Skip
 from onrecord.github.issue_references import with_prefix
 from onrecord.keys.triggers import DRAFT_SUFFIX, ReactionKey, digest
 from onrecord.meanings import Meaning
-from onrecord.reactions.everyday import NO_ISSUE
+from onrecord.reactions.needs_issue import NO_ISSUE
 from onrecord.reactions.requests import notes_for
 from onrecord.records import labels
 from onrecord.records.github import Issue

@@ -12,7 +12,7 @@ from onrecord.cards.requests import Submission
 from onrecord.core.skips import Skip
 from onrecord.language.titles import RenderedMessage
 from onrecord.records import labels
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from onrecord.routes.issue_forms import IssueForm
 from onrecord.settings.routes import IssueFields, distinct
 from safe_outputs.batch import Batch
@@ -29,10 +29,10 @@ class Submitted(Capture):
         return self.submission.title
 
     @property
-    def wanted(self) -> Wanted:
+    def wanted(self) -> WantedFields:
         """The form showed the route's labels and assignees, so what was taken off there stays off."""
         chosen, fields = self.submission, self.submission.fields(self.settings)
-        wanted = Wanted() if fields == IssueFields() else super().wanted
+        wanted = WantedFields() if fields == IssueFields() else super().wanted
         if chosen.labels is not None:
             shown = settable_labels(fields.labels, self.settings)
             kept = (label for label in wanted.labels if label not in shown)

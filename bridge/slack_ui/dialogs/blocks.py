@@ -25,7 +25,7 @@ def plain(text: str, limit: int = LONGEST_TEXT) -> Json:
     return {"type": "plain_text", "text": shorten(text, limit), "emoji": False}
 
 
-def words(text: str) -> Json:
+def section(text: str) -> Json:
     return {"type": "section", "text": plain(text)}
 
 
@@ -34,7 +34,7 @@ def notice(title: str, text: str) -> Json:
         "type": "modal",
         "title": plain(title, _LONGEST_HEADING),
         "close": plain("Close"),
-        "blocks": [words(text)],
+        "blocks": [section(text)],
     }
 
 
@@ -60,17 +60,19 @@ def text_input(
 ) -> Json:
     most = LONGEST_TEXT if is_long else LONGEST_TITLE
     element: Json = {"type": "plain_text_input", "multiline": is_long, "max_length": most}
-    return _input(name, label, element | given(initial_value=shorten(value, most, at="line")), optional)
+    return _input(
+        name, label, element | without_empty(initial_value=shorten(value, most, at="line")), optional
+    )
 
 
-def one_of(name: str, label: str, labels: Mapping[str, str], chosen: str | None = None) -> Json:
+def select(name: str, label: str, labels: Mapping[str, str], chosen: str | None = None) -> Json:
     """`labels` is by value."""
     options = {value: _option(value, text) for value, text in labels.items()}
-    first = given(initial_option=options.get(chosen or ""))
+    first = without_empty(initial_option=options.get(chosen or ""))
     return _input(name, label, {"type": "static_select", **_menu(list(options.values())), **first}, False)
 
 
-def some_of(name: str, label: str, names: Sequence[str], chosen: Sequence[str], most: int) -> list[Json]:
+def multi_select(name: str, label: str, names: Sequence[str], chosen: Sequence[str], most: int) -> list[Json]:
     """Slack takes no menu that is empty."""
     by_case = {each.casefold(): each for each in (*names, *chosen)}
     options = {key: _option(by_case[key], by_case[key]) for key in sorted(by_case)}
@@ -78,12 +80,12 @@ def some_of(name: str, label: str, names: Sequence[str], chosen: Sequence[str], 
         "type": "multi_static_select",
         "max_selected_items": max(most, len(chosen)),
         **_menu(list(options.values())),
-        **given(initial_options=[options[each.casefold()] for each in chosen]),
+        **without_empty(initial_options=[options[each.casefold()] for each in chosen]),
     }
     return [_input(name, label, element, True)] if options else []
 
 
-def one_issue(name: str, label: str, matches: Sequence[RankedIssue], otherwise: str) -> list[Json]:
+def issue_choice(name: str, label: str, matches: Sequence[RankedIssue], otherwise: str) -> list[Json]:
     """`otherwise` is chosen at first, since only a person can tell that two reports are the same."""
     if not matches:
         return []
@@ -125,5 +127,5 @@ def _menu(options: list[Json]) -> Json:
     return {"option_groups": [{"label": group[0]["text"], "options": group} for group in groups]}
 
 
-def given(**fields: object) -> Json:
+def without_empty(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value}

@@ -47,7 +47,7 @@ def draw(click: Click, services: Services) -> Json | Skip:
                     is_long=True,
                     optional=True,
                 ),
-                blocks.words(blocks.readers(card.repository, is_public)),
+                blocks.section(blocks.readers(card.repository, is_public)),
             ]
         case Control.ASSIGN:
             parts = assignee_picker(github, [*filter(None, issue.assignees)])
@@ -71,11 +71,11 @@ def answers(click: Click, view: View) -> dict[str, object]:
             if not title:
                 raise blocks.Incomplete("title", "Give it a title.")
             changed = {"title": title != view.typed_at_first("title") and title}
-            return blocks.given(**changed, description=view.typed("description"))
+            return blocks.without_empty(**changed, description=view.typed("description"))
         case Control.ASSIGN | Control.LABEL:
             name = "labels" if click.control == Control.LABEL else "assignees"
             now, before = view.chosen(name), view.chosen_at_first(name)
-            return blocks.given(
+            return blocks.without_empty(
                 add=[each for each in now if each not in before],
                 remove=[each for each in before if each not in now],
             )
@@ -87,9 +87,9 @@ def answers(click: Click, view: View) -> dict[str, object]:
 def _originals(issue: Issue, related: RelatedIssues) -> list[Json]:
     matches = related.to(f"{without_prefix(issue.title)}\n{issue.body}", [issue.number], may_search=True)
     return [
-        *blocks.one_issue("original", "It is the same as", matches, "The issue whose number I type below"),
+        *blocks.issue_choice("original", "It is the same as", matches, "The issue whose number I type below"),
         blocks.text_input("number", "The original's number", optional=bool(matches)),
-        blocks.words(
+        blocks.section(
             f"#{issue.number} will be closed, and this thread will hear what becomes of the original."
         ),
     ]
@@ -115,4 +115,4 @@ def _destinations(repository: str, is_public: bool, services: Services) -> list[
                 is_private = services.github(name).repository().private
                 if is_private or is_public:
                     options[name] = f"{name} ({'private' if is_private else 'public'})"
-    return [blocks.one_of("repository", "Move it to", options)] if options else []
+    return [blocks.select("repository", "Move it to", options)] if options else []

@@ -90,7 +90,7 @@ class Form:
         choices = [each | {"block_id": f"{nth}:{here}"} for nth, each in enumerate(choices)]
         parts = [
             *self._destination_menu(here),
-            blocks.words(readers),
+            blocks.section(readers),
             blocks.text_input("title", "Title", texts[0]),
             blocks.text_input("description", "Description", texts[1], is_long=True, optional=True),
             *choices,
@@ -100,7 +100,7 @@ class Form:
 
     def _destination_menu(self, here: str) -> list[Json]:
         offered = destinations(self.submission.channel_id, self.services.settings)
-        menu = blocks.one_of(
+        menu = blocks.select(
             DESTINATION, "File it in", {key: str(each) for key, each in offered.items()}, here
         )
         return [menu | {"dispatch_action": True}] if len(offered) > 1 else []
@@ -116,7 +116,7 @@ class Form:
         fields = submission.fields(self.services.settings)
         matches = RelatedIssues(github).to("\n".join(self._texts), may_search=self._may_copy)
         return [
-            *blocks.one_issue("joins", "Or add it to a related issue", matches, "No, file a new issue"),
+            *blocks.issue_choice("joins", "Or add it to a related issue", matches, "No, file a new issue"),
             *label_picker(github, fields.labels, self.services.settings),
             *assignee_picker(github, fields.assignees),
         ]

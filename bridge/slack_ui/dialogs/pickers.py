@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bridge.slack_ui.dialogs.blocks import some_of
+from bridge.slack_ui.dialogs.blocks import multi_select
 from bridge.slack_ui.dialogs.payloads import Json
 from onrecord.cards.admission import settable_labels
 from onrecord.github.issue_fields import assignable_logins, label_names
@@ -16,9 +16,9 @@ _MOST_LABELS, _MOST_ASSIGNEES = 15, 10
 
 def label_picker(github: GitHubReader, chosen: Sequence[str], settings: Settings) -> list[Json]:
     names = settable_labels(label_names(github, most=_MOST_LISTED), settings)
-    return some_of("labels", "Labels", names, settable_labels(chosen, settings), _MOST_LABELS)
+    return multi_select("labels", "Labels", names, settable_labels(chosen, settings), _MOST_LABELS)
 
 
 def assignee_picker(github: GitHubReader, chosen: Sequence[str]) -> list[Json]:
     logins = assignable_logins(github, most=_MOST_LISTED)
-    return some_of("assignees", "Assignees", logins, chosen, _MOST_ASSIGNEES)
+    return multi_select("assignees", "Assignees", logins, chosen, _MOST_ASSIGNEES)

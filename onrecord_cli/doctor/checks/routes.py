@@ -5,7 +5,7 @@ from functools import partial
 
 from onrecord.github import issue_fields
 from onrecord.github.reader import GitHubReader
-from onrecord.routes.fields import Wanted, wanted_by
+from onrecord.routes.fields import WantedFields, wanted_by
 from onrecord.routes.issue_forms import FormError, read_issue_form
 from onrecord.settings import Settings
 from onrecord.settings.routes import IssueFields
@@ -62,7 +62,7 @@ def _in_repository(install: Install, asked: dict[str, list[IssueFields]], name: 
     yield from _people_and_plans(github, wanted)
 
 
-def _labels_and_types(github: GitHubReader, wanted: list[Wanted]) -> Iterator[Diagnosis]:
+def _labels_and_types(github: GitHubReader, wanted: list[WantedFields]) -> Iterator[Diagnosis]:
     labels = dict.fromkeys(label for one in wanted for label in one.labels)
     known = {one.casefold() for one in issue_fields.label_names(github)} if labels else set()
     if missing := [label for label in labels if label.casefold() not in known]:
@@ -79,7 +79,7 @@ def _labels_and_types(github: GitHubReader, wanted: list[Wanted]) -> Iterator[Di
         )
 
 
-def _people_and_plans(github: GitHubReader, wanted: list[Wanted]) -> Iterator[Diagnosis]:
+def _people_and_plans(github: GitHubReader, wanted: list[WantedFields]) -> Iterator[Diagnosis]:
     name = github.full_name
     for login in dict.fromkeys(login for one in wanted for login in one.assignees):
         if not issue_fields.can_be_assigned(github, login):

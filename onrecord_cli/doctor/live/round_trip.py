@@ -23,8 +23,14 @@ from onrecord_cli.doctor.findings import (
     passed,
 )
 from onrecord_cli.doctor.live.probe import Probe
-from onrecord_cli.doctor.live.runs import ByHand, ByTheBridge, has_failed_midway, inbox_here, see_through
-from onrecord_cli.doctor.live.waiting import Waiting
+from onrecord_cli.doctor.live.runs import (
+    BridgeRun,
+    DispatchedRun,
+    has_failed_midway,
+    inbox_here,
+    wait_for_run,
+)
+from onrecord_cli.doctor.live.waiter import Waiter
 
 HOPS = ("message", "reaction", "event", "run", "issue", "reply", "repeat")
 # Slack sends an event within a few seconds, or else not for a minute.
@@ -40,13 +46,13 @@ class RoundTrip:
     ) -> None:
         self._probe, self._show, self._say = probe, show, say
         self._settings = probe.services.settings
-        self._waiting = Waiting(seconds, pause=self._settings.poll_seconds)
+        self._waiter = Waiter(seconds, pause=self._settings.poll_seconds)
         # Each look costs a call to Slack or GitHub, of which the job needs some too.
-        self._slowly = Waiting(seconds, pause=2 * self._settings.poll_seconds)
+        self._slow_waiter = Waiter(seconds, pause=2 * self._settings.poll_seconds)
         self._inbox: Inbox | None = None
         self._ask: Ask | None = None
         # None for a bridge on another machine, whose runs cannot be seen from here.
-        self._runs: ByTheBridge | ByHand | None = None
+        self._followed: BridgeRun | DispatchedRun | None = None
         self._has_seen_the_end = self._may_have_written = False
         self._filed: Issue | None = None
         self._reacted_at = 0.0
@@ -55,20 +61,20 @@ class RoundTrip:
 
     def make(self) -> None:
         try:
-            self._go()
+            self._run_hops()
         finally:
-            self._take("clear-up", self._clear_up)
+            self._run_hop("clear-up", self._clear_up)
 
-    def _go(self) -> None:
+    def _run_hops(self) -> None:
         broken: str | None = None
         for name in HOPS:
             # What a failed run did write shows where in it the fault lies.
             if broken and not (broken == "run" and self._may_have_written and name in ("issue", "reply")):
                 self._show(Hop(name, not_checked("It was not reached.", f"See {broken}.")))
-            elif self._take(name, getattr(self, f"_{name}")).status == Status.FAILED:
+            elif self._run_hop(name, getattr(self, f"_{name}")).status == Status.FAILED:
                 broken = name
 
-    def _take(self, name: str, hop: Callable[[], Diagnosis]) -> Diagnosis:
+    def _run_hop(self, name: str, hop: Callable[[], Diagnosis]) -> Diagnosis:
         started = time.monotonic()
         try:
             finding = hop()
@@ -92,7 +98,7 @@ class RoundTrip:
             users = (slack.user(user_id) for each in ours for user_id in each.users)
             return [user.id for user in users if user and not user.is_bot]
 
-        if not (user_ids := self._slowly.until(people)):
+        if not (user_ids := self._slow_waiter.until(people)):
             return failed(f"Nobody added :{probe.emoji}:.", "Run this again and add it, or raise --wait.")
         if denial := person_denial(user_ids[0], self._settings, slack):
             return failed(denial.detail or denial.code, "Allow them, or have an allowed person react.")
@@ -103,53 +109,55 @@ class RoundTrip:
         settings = self._settings
         assert self._ask
         self._inbox = inbox_here(settings)
-        here = ByTheBridge(self._inbox, self._ask) if self._inbox else None
+        here = BridgeRun(self._inbox, self._ask) if self._inbox else None
         is_expected = here or settings.slack_signing_secret or settings.slack_app_token
         if not (is_expected or settings.delivery == "local"):
-            self._runs = ByHand(settings, self._ask)
+            self._followed = DispatchedRun(settings, self._ask)
             return not_needed("No bridge is set up here, so the run is started as the sweep would start it.")
-        is_taken = self._slowly.until(
-            lambda: (here and here.trigger()) or self._has_a_receipt(), _EVENT_SECONDS
+        is_received = self._slow_waiter.until(
+            lambda: (here and here.trigger()) or self._has_receipt_emoji(), _EVENT_SECONDS
         )
         if here and (trigger := here.trigger()):
-            self._runs, self._reacted_at = here, trigger.event_micros / 10**6
+            self._followed, self._reacted_at = here, trigger.event_micros / 10**6
             self._after_the_reaction["event"] = trigger.received_at - self._reacted_at
             return passed("The bridge stored it.")
-        if is_taken:
+        if is_received:
             return passed(f"A bridge on another machine added :{settings.receipt_emoji}:.")
         if here is None and settings.receipt_emoji == "none":
             return not_checked("No bridge runs here, and none leaves a receipt.", "Run this where it runs.")
-        way_in = (
+        connection = (
             "Socket Mode is on, and no second bridge uses this app"
             if settings.slack_app_token
             else "the app's Request URL reaches its /slack/events, and SLACK_SIGNING_SECRET is the app's"
         )
         return failed(
             "No bridge took the reaction's event.",
-            f"Check that `onrecord serve` runs, that {way_in}, and that the app gets reaction_added.",
+            f"Check that `onrecord serve` runs, that {connection}, and that the app gets reaction_added.",
         )
 
-    def _has_a_receipt(self) -> bool:
+    def _has_receipt_emoji(self) -> bool:
         app, emoji = self._probe.services.slack.identity().user_id, self._settings.receipt_emoji
         return any(each.name == emoji and app in each.users for each in self._probe.message().reactions)
 
     def _run(self) -> Diagnosis:
-        if self._runs is None:
+        if self._followed is None:
             self._may_have_written = True
-            if self._slowly.until(self._probe.replies):
+            if self._slow_waiter.until(self._probe.replies):
                 return passed("It has answered in the thread.")
             return failed("The thread got no link.", "Run this where the bridge runs, which shows why.")
-        if isinstance(self._runs, ByHand):
-            self._runs.start()
-        finding = self._see_through(self._runs)
+        if isinstance(self._followed, DispatchedRun):
+            self._followed.start()
+        finding = self._wait_for_run(self._followed)
         self._has_seen_the_end = finding.status == Status.PASSED
-        self._may_have_written = has_failed_midway(self._runs)
+        self._may_have_written = has_failed_midway(self._followed)
         if finding.status == Status.NOT_CHECKED:
-            self._slowly.until(self._probe.replies)
+            self._slow_waiter.until(self._probe.replies)
         return finding
 
-    def _see_through(self, runs: ByTheBridge | ByHand) -> Diagnosis:
-        return see_through(runs, self._slowly if isinstance(runs, ByHand) else self._waiting, self._settings)
+    def _wait_for_run(self, runs: BridgeRun | DispatchedRun) -> Diagnosis:
+        return wait_for_run(
+            runs, self._slow_waiter if isinstance(runs, DispatchedRun) else self._waiter, self._settings
+        )
 
     def _issue(self) -> Diagnosis:
         if not (issues := self._probe.issues()):
@@ -176,13 +184,13 @@ class RoundTrip:
         return passed("Its metadata has the key and the issue's address.")
 
     def _repeat(self) -> Diagnosis:
-        if self._runs is None or not self._has_seen_the_end:
+        if self._followed is None or not self._has_seen_the_end:
             return not_checked(
                 "A second run could not be followed.", "Run this where the bridge runs, with Actions: read."
             )
         before = self._probe.writes()
-        self._runs.start()
-        if (finding := self._see_through(self._runs)).status != Status.PASSED:
+        self._followed.start()
+        if (finding := self._wait_for_run(self._followed)).status != Status.PASSED:
             return finding
         if (after := self._probe.writes()) != before or after[0] > 1 or after[2] > 1:
             return failed(
@@ -198,7 +206,7 @@ class RoundTrip:
         steps = [("Delete the test message in Slack.", probe.delete_messages)]
         if probe.ts:
             steps.insert(
-                0, (f"Run `onrecord inbox drop {probe.key}`.", partial(self._call_off, str(probe.key)))
+                0, (f"Run `onrecord inbox drop {probe.key}`.", partial(self._drop_trigger, str(probe.key)))
             )
             steps.append(
                 (f"Close the test issue in {probe.repository}, if there is one.", probe.close_issues)
@@ -214,7 +222,7 @@ class RoundTrip:
         closed = " The issue is closed." if self._filed else ""
         return passed(f"The app's messages are deleted.{closed}" if probe.ts else "Nothing was written.")
 
-    def _call_off(self, key: str) -> None:
+    def _drop_trigger(self, key: str) -> None:
         """Or the bridge would try it again, and /readyz would count it as failed."""
         if inbox := self._inbox or inbox_here(self._settings):
             inbox.drop(key)

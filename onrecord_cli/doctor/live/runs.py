@@ -12,7 +12,7 @@ from onrecord.core.errors import InputError
 from onrecord.reactions.requests import Ask
 from onrecord.settings import Settings
 from onrecord_cli.doctor.findings import Diagnosis, failed, failure_from, not_checked, passed
-from onrecord_cli.doctor.live.waiting import Waiting
+from onrecord_cli.doctor.live.waiter import Waiter
 
 _HARMLESS = (None, "paced", "overtaken")
 
@@ -26,7 +26,7 @@ def inbox_here(settings: Settings) -> Inbox | None:
     return Inbox.open(settings)
 
 
-class ByTheBridge:
+class BridgeRun:
     def __init__(self, inbox: Inbox, ask: Ask) -> None:
         self._inbox, self._ask = inbox, ask
 
@@ -42,7 +42,7 @@ class ByTheBridge:
         self._inbox.retry(str(self._ask.key))
 
 
-class ByHand:
+class DispatchedRun:
     """As the sweep does it."""
 
     def __init__(self, settings: Settings, ask: Ask) -> None:
@@ -60,7 +60,7 @@ class ByHand:
         self._trigger = after_run(sent, self._delivery.deliver([sent])[0], self._settings)
 
 
-def see_through(runs: ByTheBridge | ByHand, waiting: Waiting, settings: Settings) -> Diagnosis:
+def wait_for_run(runs: BridgeRun | DispatchedRun, waiter: Waiter, settings: Settings) -> Diagnosis:
     """The first setback is the answer: nobody wants to sit through the retries."""
 
     def has_news() -> bool:
@@ -69,7 +69,7 @@ def see_through(runs: ByTheBridge | ByHand, waiting: Waiting, settings: Settings
             return False
         return trigger is None or trigger.state not in UNFINISHED or trigger.code not in _HARMLESS
 
-    waiting.until(has_news)
+    waiter.until(has_news)
     if (trigger := runs.trigger()) is None:
         return failed("The bridge's inbox no longer has it.", "Run this again.")
     where = trigger.run_url(settings) or "the bridge's log"
@@ -82,16 +82,16 @@ def see_through(runs: ByTheBridge | ByHand, waiting: Waiting, settings: Settings
         return passed(f"It succeeded: {where}" if trigger.run_id else "It succeeded.")
     if trigger.state == State.RUNNING:
         return failed(
-            f"The run has not ended after {waiting.seconds:g} s.",
+            f"The run has not ended after {waiter.seconds:g} s.",
             f"See {where}. Check that Actions is on and has a free runner, or raise --wait.",
         )
     return failed(
-        f"The bridge has not finished with it after {waiting.seconds:g} s.",
+        f"The bridge has not finished with it after {waiter.seconds:g} s.",
         "Check that it still runs, and that `onrecord inbox list` shows no queue before it.",
     )
 
 
-def has_failed_midway(runs: ByTheBridge | ByHand) -> bool:
+def has_failed_midway(runs: BridgeRun | DispatchedRun) -> bool:
     trigger = runs.trigger()
     return trigger is not None and trigger.code in (
         "run-failed",

@@ -3,7 +3,7 @@
 import pytest
 
 from onrecord.records.slack import Message
-from onrecord.related.same_as import said_to_be
+from onrecord.related.same_as import claimed_original
 
 SERVER = "https://github.com"
 URL = f"{SERVER}/acme/app/issues/4"
@@ -11,7 +11,7 @@ AGAIN = "Zanzibar Ltd cannot log in either, same as #1"
 
 
 def number_in(text):
-    return said_to_be(Message.from_api("C1", {"ts": "1.000001", "text": text}), "acme/app", SERVER)
+    return claimed_original(Message.from_api("C1", {"ts": "1.000001", "text": text}), "acme/app", SERVER)
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ def test_what_happens_during_an_outage_and_a_restart_is_found_afterwards(
     github.fail(fault, on=lambda call: call.query.get("page") == "2")
 
     bridge.poll()
-    assert (github.dispatches, bridge.poller.troubles) == ([], ["repository-unreadable"])
+    assert (github.dispatches, bridge.poller.reasons) == ([], ["repository-unreadable"])
     stepped().poll(after=120)
 
     assert keys(github) == [f"slack-postback:{MOBILE}:{number}"]

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bridge.deliveries.warm_parent import WarmParent
+from bridge.deliveries.fork_server import ForkServer
 from tests.rig.bridge import QUICK, Bridge, wait_for
 from tests.rig.doctoring import Doctor
 from tests.rig.github.api.runs import run_of
@@ -81,7 +81,7 @@ def parent(tmp_path_factory):
     """Every job here is forked from this, since the imports would take most of each test's time."""
     home = tmp_path_factory.mktemp("jobs")
     with patch.dict(os.environ, child_env({"HOME": str(home)}), clear=True), chdir(home):
-        parent = WarmParent()
+        parent = ForkServer()
         parent.start()
     yield parent
     parent.stop()

@@ -1,4 +1,4 @@
-"""The bridge's side of `onrecord_cli.job_parent`, the process that local jobs are forked from."""
+"""The bridge's side of `onrecord_cli.fork_server`, the process that local jobs are forked from."""
 
 import os
 import signal
@@ -15,7 +15,7 @@ from onrecord.core.errors import Unavailable
 from onrecord.settings import Settings
 
 # With -I, a folder named `bridge` or `actions` in the working directory is not imported.
-_COMMAND = (sys.executable, "-I", "-m", "onrecord_cli.job_parent")
+_COMMAND = (sys.executable, "-I", "-m", "onrecord_cli.fork_server")
 
 
 class ForkedJob:
@@ -41,7 +41,7 @@ class ForkedJob:
                 os.kill(self._pid, number)
 
 
-class WarmParent:
+class ForkServer:
     def __init__(self) -> None:
         self._environment = dict(os.environ)
         self._lock = threading.RLock()
