@@ -5,9 +5,9 @@ from collections.abc import Callable
 from actions.cards.situation import Situation
 from actions.forget.texts import Text
 from onrecord.audience import may_go
-from onrecord.cards.admission import settable_labels
 from onrecord.cards.controls import Control, as_seen
 from onrecord.cards.credits import Credit, person
+from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip
 from onrecord.github.issue_fields import can_be_assigned
 from onrecord.github.reader import GitHubReader

@@ -29,7 +29,7 @@ from onrecord.reactions.requests import key_for, keys_on, reactors_of
 from onrecord.records.slack import Message
 from onrecord.related import RelatedIssues
 from onrecord.settings import Settings
-from onrecord.settings.routes import distinct
+from onrecord.settings.values import distinct
 from onrecord.write_log import names
 from onrecord.write_log.transfers import follow
 from safe_outputs.notices import closing_of_a_live_check

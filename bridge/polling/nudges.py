@@ -42,10 +42,11 @@ class Nudges:
     def _look(self, repository: str, now: datetime) -> None:
         settings, services = self._settings, Services(self._settings, RetryPolicy())
         overdue = list(overdue_in(services.github(repository), now, settings))
-        seen = self._seen[repository] = self._seen.get(repository, set()) & {
-            each[0].html_url for each in overdue
-        }
-        for issue, thread, due in (each for each in overdue if each[0].html_url not in seen):
+        still_overdue = {issue.html_url for issue, _, _ in overdue}
+        seen = self._seen[repository] = self._seen.get(repository, set()) & still_overdue
+        for issue, thread, due in overdue:
+            if issue.html_url in seen:
+                continue
             messages: Sequence[Message] = ()
             with suppress(OnrecordError):  # Its run will find out, or say what is wrong.
                 messages = services.slack.thread(thread.channel_id, thread.ts)

@@ -32,8 +32,9 @@ class Poller:
         settings = self._settings
         if settings.delivery == "local":
             return settings.repositories
-        hub = settings.github_repository
-        return [each for each in settings.repositories if hub and each.lower() != hub.lower()]
+        return [
+            each for each in settings.repositories if settings.github_repository and not settings.is_hub(each)
+        ]
 
     @property
     def seconds_a_round(self) -> float:

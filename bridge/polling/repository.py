@@ -43,7 +43,7 @@ class RepositoryPoll:
 
     def has_its_own_install(self) -> bool:
         """If so, its workflows hear its events."""
-        is_hub = self._repository.lower() == (self._settings.github_repository or "").lower()
+        is_hub = self._settings.is_hub(self._repository)
         return not is_hub and runs_in(self._repository, self._services) == self._repository
 
     def run(self) -> None:
@@ -73,8 +73,8 @@ class RepositoryPoll:
     def _feeds(self) -> Iterator[tuple[Feed, Callable[[list[Any]], Iterable[Trigger]]]]:
         yield EVENTS, self._for_events
         yield COMMENTS, self._for_comments
-        is_home = self._repository.lower() == (self._settings.github_repository or "").lower()
-        if is_home and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
+        is_hub = self._settings.is_hub(self._repository)
+        if is_hub and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
             yield ENDED_RUNS, self._for_runs
 
     def _for_events(self, events: list[Any]) -> Iterator[Trigger]:

@@ -69,8 +69,7 @@ class Scheduler:
         if now >= until:
             try:
                 schedules = schedules_of(repository, Services(self._settings, RetryPolicy()))
-                is_hub = repository == self._settings.github_repository
-                kept = _KEPT if schedules or is_hub else _KEPT_IF_NONE
+                kept = _KEPT if schedules or self._settings.is_hub(repository) else _KEPT_IF_NONE
             except OnrecordError as error:
                 log.warning(
                     "schedules cannot be read", extra={"repository": repository, "detail": str(error)}

@@ -40,7 +40,7 @@ class Schedule:
 def schedules_of(repository: str, services: Services) -> list[Schedule]:
     settings = services.settings
     if settings.delivery == "local":
-        return list(_in_settings(settings)) if repository == settings.github_repository else []
+        return list(_in_settings(settings)) if settings.is_hub(repository) else []
     return list(_in_workflows(repository, services)) if runs_in(repository, services) == repository else []
 
 

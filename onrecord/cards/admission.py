@@ -1,13 +1,10 @@
 """Whether a request may be taken up. The bridge asks before it shows or records anything."""
 
-from collections.abc import Iterable
-
 from onrecord.access.allowlists import channel_denial, person_denial
 from onrecord.cards import rights
 from onrecord.cards.requests import Click, Request, Submission
 from onrecord.core.skips import Skip
 from onrecord.meanings import Meaning
-from onrecord.records import labels
 from onrecord.records.slack import is_of_the_team
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
@@ -32,12 +29,6 @@ def request_denial(request: Request, settings: Settings, slack: SlackSource) -> 
     if denial is None and settings.as_configured(request.repository) not in settings.repositories:
         return Skip(code="repository-not-allowed", detail="I no longer work in that repository.")
     return denial
-
-
-def settable_labels(names: Iterable[str], settings: Settings) -> list[str]:
-    """Those that a person can add or take off from Slack."""
-    guarded = {*labels.BOOKKEEPING, *map(str.casefold, settings.sensitive_labels)}
-    return [name for name in names if name.casefold() not in guarded]
 
 
 def _form_denial(submission: Submission, settings: Settings, slack: SlackSource) -> Skip | None:

@@ -1,8 +1,11 @@
 """Who may change an issue from Slack. The bridge asks at once, and the job asks again."""
 
+from collections.abc import Iterable
+
 from onrecord.access.allowlists import channel_denial, person_denial
 from onrecord.cards.controls import CardRef, Control
 from onrecord.core.skips import Skip
+from onrecord.records import labels
 from onrecord.records.slack import is_of_the_team
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
@@ -35,3 +38,9 @@ def denial(
 
 def _no_right(detail: str) -> Skip:
     return Skip(code="no-right", detail=detail)
+
+
+def settable_labels(names: Iterable[str], settings: Settings) -> list[str]:
+    """Those that a person can add or take off from Slack."""
+    guarded = {*labels.BOOKKEEPING, *map(str.casefold, settings.sensitive_labels)}
+    return [name for name in names if name.casefold() not in guarded]

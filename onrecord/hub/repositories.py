@@ -9,7 +9,7 @@ def runs_in(repository: str, services: Services) -> str:
     hub = services.settings.github_repository
     if hub is None:
         return repository
-    if services.settings.delivery == "local" or repository.lower() == hub.lower():
+    if services.settings.delivery == "local" or services.settings.is_hub(repository):
         return hub
     return repository if _has_an_install(repository, services) else hub
 

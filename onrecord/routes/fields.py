@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from onrecord.records.github import Issue, IssueEvent
 from onrecord.routes.issue_forms import IssueForm
-from onrecord.settings.routes import IssueFields, distinct
+from onrecord.settings.routes import IssueFields
+from onrecord.settings.values import distinct
 
 
 @dataclass(frozen=True)

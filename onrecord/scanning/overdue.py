@@ -23,11 +23,10 @@ def overdue_since(issue: Issue, channel_id: str, now: datetime, settings: Settin
     is_untriaged = issue.has_label(labels.TRIAGE_NEEDED) and not any(map(issue.has_label, labels.NEWS))
     if not (wait and issue.created_at and issue.is_open and is_untriaged):
         return None
-    # A route's assignee has not yet looked at it.
-    given = (settings.channel(channel_id), *settings.routes.values())
-    if {str(name).lower() for name in issue.assignees} - {
-        name.lower() for each in given for name in each.assignees
-    }:
+    # An assignee that a route or the channel set is no sign that anyone has looked at it.
+    defaults = (settings.channel(channel_id), *settings.routes.values())
+    automatic = {name.lower() for each in defaults for name in each.assignees}
+    if any(str(name).lower() not in automatic for name in issue.assignees):
         return None
     due = issue.created_at + wait
     return due if due <= now < due + _TOO_LATE else None

@@ -15,11 +15,11 @@ from onrecord.settings.reactions import ReactionSettings
 from onrecord.settings.reconciler import ReconcilerSettings
 from onrecord.settings.reminders import ReminderSettings
 from onrecord.settings.reports import ReportSettings
-from onrecord.settings.routes import IssueFields, distinct, layered
+from onrecord.settings.routes import IssueFields, layered
 from onrecord.settings.schedules import ScheduleSettings
 from onrecord.settings.services import RunnerSettings, ServiceSettings
 from onrecord.settings.tasks import TaskSettings
-from onrecord.settings.values import lower_case
+from onrecord.settings.values import distinct, lower_case
 
 
 class Settings(
@@ -72,6 +72,9 @@ class Settings(
         """Every configured repository."""
         routed = (each.repository for each in (*self.channels.values(), *self.routes.values()))
         return list(distinct(filter(None, (self.github_repository, *self.allowed_repositories, *routed))))
+
+    def is_hub(self, repository: str) -> bool:
+        return repository.lower() == (self.github_repository or "").lower()
 
     def as_configured(self, repository: str) -> str:
         """GitHub's names ignore case, and this is how `repositories` spells it."""

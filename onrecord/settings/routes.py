@@ -1,7 +1,6 @@
 """Routes: where an emoji or a channel files an issue, and with what."""
 
 import difflib
-from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
@@ -12,12 +11,13 @@ from onrecord.settings.values import (
     LabelNames,
     Login,
     RepositoryName,
+    distinct,
     shaped,
     split_words,
 )
 
 FORMS_FOLDER = ".github/ISSUE_TEMPLATE"
-_MOST_ASSIGNEES = 10
+MOST_ASSIGNEES = 10
 
 
 def _as_text(value: Any) -> Any:
@@ -32,8 +32,8 @@ def _project_number(value: Any) -> Any:
 
 
 def _few_enough(logins: tuple[str, ...]) -> tuple[str, ...]:
-    if len(logins) > _MOST_ASSIGNEES:
-        raise ValueError(f"GitHub takes {_MOST_ASSIGNEES} assignees at most")
+    if len(logins) > MOST_ASSIGNEES:
+        raise ValueError(f"GitHub takes {MOST_ASSIGNEES} assignees at most")
     return logins
 
 
@@ -111,11 +111,3 @@ def layered(defaults: IssueFields, route: IssueFields, home: str) -> IssueFields
         project=route.project or (defaults.project if same_owner else None),
         form=route.form or (defaults.form if is_home else None),
     )
-
-
-def distinct(names: Iterable[str]) -> tuple[str, ...]:
-    """In order. GitHub's names ignore case."""
-    first: dict[str, str] = {}
-    for name in names:
-        first.setdefault(name.casefold(), name)
-    return tuple(first.values())

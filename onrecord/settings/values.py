@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
@@ -109,3 +110,11 @@ LabelNames = Annotated[
     BeforeValidator(split_phrases),
 ]
 Phrases = Annotated[tuple[str, ...], BeforeValidator(split_phrases)]
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """In order. GitHub's names ignore case."""
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(name.casefold(), name)
+    return tuple(first.values())

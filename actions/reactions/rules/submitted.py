@@ -7,14 +7,15 @@ from actions.reactions.forms import fill
 from actions.reactions.rules.capture import Capture, Linked
 from actions.reactions.rules.joining import joined_reply
 from actions.reactions.rules.replies import already_recorded, comment_on, file_issue
-from onrecord.cards.admission import settable_labels
 from onrecord.cards.requests import Submission
+from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip
 from onrecord.language.titles import RenderedMessage
 from onrecord.records import labels
 from onrecord.routes.fields import WantedFields
 from onrecord.routes.issue_forms import IssueForm
-from onrecord.settings.routes import IssueFields, distinct
+from onrecord.settings.routes import IssueFields
+from onrecord.settings.values import distinct
 from safe_outputs.batch import Batch
 from safe_outputs.templates.reactions import FormIssue, FormSection, Similar
 from safe_outputs.templates.requests import TypedComment, TypedIssue

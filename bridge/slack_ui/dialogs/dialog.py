@@ -20,11 +20,11 @@ from onrecord.core.skips import Skip
 from onrecord.network.retry import RetryPolicy
 from onrecord.services import Services
 from onrecord.settings import Settings
+from onrecord.slack.failures import OUT_OF_REACH
 from safe_outputs.batch import Batch
 from safe_outputs.outputs.slack_show_dialog import SlackShowDialog
 
 _ATTEMPTS = 2
-_NOT_IN_CHANNEL = ("not_in_channel", "channel_not_found")
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,6 @@ class Dialog:
 def _trouble(error: ServiceError) -> str:
     if isinstance(error, Unavailable | RateLimited):
         return "Slack or GitHub is not answering. Nothing has changed. Please try again in a moment."
-    if error.code in _NOT_IN_CHANNEL:
+    if error.code in OUT_OF_REACH:
         return "I am not in this channel. Add me with /invite, and try again."
     return f"I could not do that ({error.code}). Whoever runs onrecord for your team can look that code up."

@@ -135,9 +135,9 @@ class Form:
         if (focus := next((each for each in rendered if each.ts == submission.message_ts), None)) is None:
             return "", ""
         description = redact(focus.markdown, settings.secrets)
-        return title_for(focus, rendered), description if self._may_copy else redact_contact_details(
-            description
-        )
+        if not self._may_copy:
+            description = redact_contact_details(description)
+        return title_for(focus, rendered), description
 
     @property
     def _typed(self) -> tuple[str, str] | None:

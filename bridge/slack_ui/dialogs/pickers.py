@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from bridge.slack_ui.dialogs.blocks import multi_select
 from bridge.slack_ui.dialogs.payloads import Json
-from onrecord.cards.admission import settable_labels
+from onrecord.cards.rights import settable_labels
 from onrecord.github.issue_fields import assignable_logins, label_names
 from onrecord.github.reader import GitHubReader
 from onrecord.settings import Settings
+from onrecord.settings.routes import MOST_ASSIGNEES
 
 _MOST_LISTED = 500
-# GitHub takes ten assignees.
-_MOST_LABELS, _MOST_ASSIGNEES = 15, 10
+_MOST_LABELS = 15
 
 
 def label_picker(github: GitHubReader, chosen: Sequence[str], settings: Settings) -> list[Json]:
@@ -21,4 +21,4 @@ def label_picker(github: GitHubReader, chosen: Sequence[str], settings: Settings
 
 def assignee_picker(github: GitHubReader, chosen: Sequence[str]) -> list[Json]:
     logins = assignable_logins(github, most=_MOST_LISTED)
-    return multi_select("assignees", "Assignees", logins, chosen, _MOST_ASSIGNEES)
+    return multi_select("assignees", "Assignees", logins, chosen, MOST_ASSIGNEES)

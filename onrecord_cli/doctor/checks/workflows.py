@@ -60,9 +60,9 @@ def _with_workflows(install: Install) -> list[str]:
 
 
 def _in_repository(remote: RemoteRepository, settings: Settings) -> Iterator[Diagnosis]:
-    is_main = remote.name.lower() == (settings.github_repository or "").lower()
+    is_hub = settings.is_hub(remote.name)
     used = [
-        each for each in in_use(settings, remote.workflows) if is_main or each.name not in _IN_ONE_REPOSITORY
+        each for each in in_use(settings, remote.workflows) if is_hub or each.name not in _IN_ONE_REPOSITORY
     ]
     implied = [each for each in with_needs(each.name for each in used) if each.name not in DISPATCHES]
     if not any(feature.workflows for feature in used):

@@ -32,7 +32,6 @@ from onrecord_cli.doctor.live.runs import (
 )
 from onrecord_cli.doctor.live.waiter import Waiter
 
-HOPS = ("message", "reaction", "event", "run", "issue", "reply", "repeat")
 # Slack sends an event within a few seconds, or else not for a minute.
 _EVENT_SECONDS = 20
 _SAME_SETTINGS = (
@@ -67,11 +66,20 @@ class RoundTrip:
 
     def _run_hops(self) -> None:
         broken: str | None = None
-        for name in HOPS:
+        hops = {
+            "message": self._message,
+            "reaction": self._reaction,
+            "event": self._event,
+            "run": self._run,
+            "issue": self._issue,
+            "reply": self._reply,
+            "repeat": self._repeat,
+        }
+        for name, hop in hops.items():
             # What a failed run did write shows where in it the fault lies.
             if broken and not (broken == "run" and self._may_have_written and name in ("issue", "reply")):
                 self._show(Hop(name, not_checked("It was not reached.", f"See {broken}.")))
-            elif self._run_hop(name, getattr(self, f"_{name}")).status == Status.FAILED:
+            elif self._run_hop(name, hop).status == Status.FAILED:
                 broken = name
 
     def _run_hop(self, name: str, hop: Callable[[], Diagnosis]) -> Diagnosis:
