@@ -30,7 +30,7 @@ def warm_up() -> None:
     Library(None).compile(
         "_byline", "_copied", "_quote", "_source", "_summary", "intake_issue", "filed_reply"
     )
-    # Or the collector would touch, and so copy, all of this in each job.
+    # Otherwise the collector would touch, and so copy, all of this in each job.
     gc.freeze()
 
 

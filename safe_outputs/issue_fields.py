@@ -14,7 +14,7 @@ from safe_outputs import issues
 
 
 def file_with_fields(github: GitHubReader, title: str, body: str, wanted: WantedFields) -> Issue:
-    """In one call if it can be, so that whoever hears of the new issue sees it whole."""
+    """Uses one call where it can, so that notifications and workflows see the issue with its fields."""
     if wanted.issue_type or wanted.assignees or wanted.milestone:
         milestone = milestone_number(github, wanted.milestone) if wanted.milestone else None
         with tolerating(422):  # For one unknown name, GitHub refuses the whole issue.
@@ -31,7 +31,7 @@ def file_with_fields(github: GitHubReader, title: str, body: str, wanted: Wanted
 
 
 def set_fields(github: GitHubReader, issue: Issue, wanted: WantedFields) -> Skip | None:
-    """One at a time, so that none costs another. Returns what the issue still lacks."""
+    """One call for each, so that a refusal loses only that field. Returns what the issue still lacks."""
     writer, lacking = GitHubWriter(github), wanted.lacking_on(issue)
     if lacking.labels:
         with _if_allowed():

@@ -21,7 +21,7 @@ from onrecord.records.github import api_time
 _RACES = 4
 _WORKFLOW = "slack-event-files.yml"
 
-# The endings of the push's own run that are the trigger's too.
+# If the run that the push started ends in one of these ways, so does the trigger.
 _OF_THE_PUSH = ("postponed", "no-access", "held", "rejected")
 
 
@@ -29,7 +29,7 @@ class EventFile(RepositoryDispatch):
     batch_size = 50
 
     def deliver(self, triggers: Sequence[Trigger]) -> Sequence[Run]:
-        """What has no event to keep is dispatched, which the token can do too."""
+        """A trigger with no Slack event to commit goes by repository_dispatch, which needs the same token."""
         filed = [each for each in triggers if KINDS[each.kind].event_file_type]
         committed = iter(self._commit_all(filed) if filed else ())
         dispatch = super().deliver

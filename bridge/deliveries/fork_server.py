@@ -37,7 +37,7 @@ class ForkedJob:
 
     def _signal(self, number: int) -> None:
         with suppress(OSError):
-            if not self._pipe.poll():  # Once it has ended, its id may be another's.
+            if not self._pipe.poll():  # Once it has ended, another process may have its id.
                 os.kill(self._pid, number)
 
 
@@ -48,13 +48,13 @@ class ForkServer:
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """Also after it has died. It does not wait for the imports."""
+        """Starts the server, or restarts one that has died. It does not wait for the server's imports."""
         with self._lock:
             if self._process is None or self._process.poll() is not None:
                 self.stop()
                 self._requests, theirs = socket.socketpair()
                 with theirs:
-                    # A job's log joins ours. Its standard output may quote Slack, so that does not.
+                    # A job's stderr joins our log. Its stdout may quote Slack, so it is dropped.
                     self._process = subprocess.Popen(
                         _COMMAND, env=self._environment, stdin=theirs.fileno(), stdout=subprocess.DEVNULL
                     )

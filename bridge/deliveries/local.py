@@ -82,7 +82,7 @@ class Local(Delivery):
             self._children.pop(trigger.id, None)
 
     def _improve(self, filed: str) -> None:
-        """In a job that no trigger waits for. If it fails, the rules' result stands."""
+        """Runs the model in a job that no trigger waits for. If it fails, the rules' result stands."""
         with self._model_slots, suppress(Unavailable):
             self._parent.run(self.settings, {"ONRECORD_FILED": filed}).wait(_LONGEST_RUN_SECONDS)
 

@@ -35,7 +35,7 @@ class OnActions(Delivery):
         return services.github(runs_in(trigger.repository, services))
 
     def inputs(self, trigger: Trigger) -> dict[str, str]:
-        """With an issue under the one name that its concurrency group has."""
+        """Names an issue as its concurrency group does, so that its runs cannot overlap."""
         inputs = KINDS[trigger.kind].inputs(trigger)
         repository, _, number = inputs.get("issue", "").rpartition("#")
         if repository:

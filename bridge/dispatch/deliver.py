@@ -32,7 +32,7 @@ class Deliverer:
         return not self.inbox.limits.seconds_until_free(_pace(repository), most=self._most_for_replies)
 
     def has_room_for_jobs(self, repository: str) -> bool:
-        """Those that Slack did not ask for are counted apart, so that a bulk edit delays no request."""
+        """Polled and scheduled runs have their own limit, so that a bulk edit delays no request."""
         name, most = _pace(repository, from_slack=False), self.settings.dispatch_per_hour
         return not self.inbox.limits.seconds_until_free(name, most=most)
 
@@ -68,7 +68,7 @@ class Deliverer:
         return (self.settings.dispatch_per_hour + 1) // 2
 
     def _paced(self, trigger: Trigger) -> Trigger | None:
-        """The trigger as it waits, if it is of a flood. Those that wait together then share one run."""
+        """Returns the trigger postponed, if its author is over the limit. Those that wait share one run."""
         if AUTHOR_GROUP not in trigger.payload:
             return None
         limits, name = self.inbox.limits, f"author:{trigger.channel_id}:{trigger.user_id}"
@@ -103,7 +103,7 @@ class Deliverer:
 
         But a message from before the installation is left to a run of its own.
         """
-        if AUTHOR_GROUP in trigger.payload:  # The later run goes back to a cancelled one's message.
+        if AUTHOR_GROUP in trigger.payload:  # The later run also files a cancelled run's message.
             others = self.inbox.alike(trigger, *_same_work(trigger))
             return any((each.delivered_at or 0) > (trigger.delivered_at or 0) for each in others)
         is_too_old = self.settings.predates_installation(trigger.message_ts)

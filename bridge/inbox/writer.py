@@ -81,7 +81,7 @@ class Inbox(InboxReader):
         thread_reply: bool | None = None,
         from_slack: bool | None = None,
     ) -> list[Trigger]:
-        """`thread_reply` selects only plain thread replies, or only the others. `from_slack` is alike."""
+        """`thread_reply` selects only plain thread replies, or only the others. `from_slack` likewise."""
         which = (
             []
             if thread_reply is None

@@ -1,4 +1,4 @@
-"""Stores a post-back for each request that is due a nudge. Time passing is no event, so it has to look."""
+"""Queues a post-back run for each issue that is due a nudge. No event marks that, so this polls."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,11 +48,11 @@ class Nudges:
             if issue.html_url in seen:
                 continue
             messages: Sequence[Message] = ()
-            with suppress(OnrecordError):  # Its run will find out, or say what is wrong.
+            with suppress(OnrecordError):  # The run reads the thread again, and reports any error.
                 messages = services.slack.thread(thread.channel_id, thread.ts)
             if not (messages and is_answered(issue, messages, settings, services.slack)):
                 run = issue_job("postbacks", repository, issue.number, services)
-                # It bears its due time, so the inbox drops what a replica or a restart stores again.
+                # Stamped with its due time, so the inbox drops a repeat from a replica or a restart.
                 self._inbox.add(
                     jobs.PostbacksJob.trigger(run.key, repository, due.timestamp(), issue=run.issue)
                 )

@@ -1,4 +1,4 @@
-"""Polls, in turn, each repository whose events no workflow hears."""
+"""Polls, in turn, each repository whose events start no workflow."""
 
 import threading
 
@@ -11,9 +11,9 @@ from onrecord.network.retry import RetryPolicy
 from onrecord.services import Services
 from onrecord.settings import Settings
 
-# A poll is two calls. This keeps to half of the 900 a minute that GitHub takes, counted or not.
+# Seconds between polls. A poll is two calls, and this uses half of GitHub's 900 a minute, 304s included.
 _SHORTEST_GAP = 2 * 60 / 450
-# Counted calls: under half of the 5,000 an hour that a token has.
+# Calls that count against the rate limit: under half of a token's 5,000 an hour.
 BUDGET, BUDGET_SECONDS = 400, 600
 _SPENT = "poll:calls"
 _AFTER_A_REFUSAL_SECONDS, _WITH_AN_INSTALL_SECONDS = 300, 24 * 3600
@@ -67,7 +67,7 @@ class Poller:
             self._unread.discard(repository)
         except OnrecordError as error:
             pause = self._after(error, repository)
-            counted = 0  # Or an outage would use up the budget, and delay the news after it.
+            counted = 0  # Otherwise an outage would use up the budget, and delay later polls.
         if pause:
             limits.hold(turn, pause)
         if counted:

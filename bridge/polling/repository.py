@@ -38,11 +38,11 @@ class RepositoryPoll:
 
     @property
     def counted_calls(self) -> int:
-        """Those that used up some of GitHub's rate limit."""
+        """The calls that counted against GitHub's rate limit."""
         return self._services.github_calls - self._unchanged
 
     def has_its_own_install(self) -> bool:
-        """If so, its workflows hear its events."""
+        """If so, GitHub starts its workflows, and polling would start them twice."""
         is_hub = self._settings.is_hub(self._repository)
         return not is_hub and runs_in(self._repository, self._services) == self._repository
 

@@ -18,9 +18,9 @@ from onrecord.services import Services
 from onrecord.settings import Settings
 
 _LONGEST_TICK_SECONDS = 30
-# How long a repository's schedules are kept. Most have none, and should cost next to nothing.
+# How long a repository's schedules are cached. Most have none, so those are read less often.
 _KEPT, _KEPT_IF_NONE, _AFTER_AN_OUTAGE = timedelta(hours=1), timedelta(days=1), timedelta(minutes=5)
-# After a stop, several are due at once. A report quotes the reconciler, and the watch looks for the reports.
+# The job that each waits for when both are due: reports quote the reconciler, and the watch checks reports.
 _FOLLOWS = {jobs.ReportsJob.name: jobs.ReconcileJob.name, jobs.ReportWatchJob.name: jobs.ReportsJob.name}
 _LONGEST_WAIT_SECONDS = 2 * 3600
 
@@ -42,9 +42,9 @@ class Scheduler:
         self._stopping.set()
 
     def tick(self, now: datetime) -> None:
-        """Times that were missed make one run between them.
+        """Queues each job that is due, once, however many of its times were missed.
 
-        A trigger bears its due time, so the inbox drops what a replica or a restart stores again.
+        A trigger is stamped with its due time, so the inbox drops a repeat from a replica or a restart.
         """
         for repository in self._settings.repositories:
             waiting: set[str] = set()

@@ -54,7 +54,7 @@ def _in_settings(settings: Settings) -> Iterator[Schedule]:
 
 def _in_workflows(repository: str, services: Services) -> Iterator[Schedule]:
     github = services.github(repository)
-    # GitHub refuses to start one that is disabled, also where it did that itself.
+    # GitHub refuses to start a disabled workflow, even one that it disabled for inactivity.
     active = {each.path for each in list_workflows(github) if each.state == "active"}
     for kind in SCHEDULED:
         if (path := f".github/workflows/{kind().workflow(services.settings)}") in active:
@@ -62,7 +62,7 @@ def _in_workflows(repository: str, services: Services) -> Iterator[Schedule]:
 
 
 def _in_workflow(kind: type[jobs.JobKind], text: bytes) -> Iterator[Schedule]:
-    """One with no input `key` is left to GitHub: its job would take the bridge for a person asking again."""
+    """Skips a workflow with no input `key`, whose job would mistake the bridge's run for a manual one."""
     with suppress(yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
         workflow = yaml.safe_load(text)
         events = workflow.get("on") or workflow[True]  # YAML 1.1 reads a bare `on` as true.

@@ -54,7 +54,7 @@ class Ingest:
     on_home_opened: Callable[[str], None] = lambda user_id: None
     # Told that events may have been lost. The same goes for this.
     on_gap: Callable[[], None] = lambda: None
-    # And for this.
+    # Opens or redraws a dialog. It must not block either.
     on_dialog: Callable[[Dialog], None] = Dialog.show_soon
 
     def take_event(self, envelope: Envelope) -> None:

@@ -3,7 +3,7 @@
 from onrecord.settings import Settings
 from onrecord.settings.services import RunnerSettings
 
-# The server, the inbox and the connections are made from these. And no push may send a token elsewhere.
+# The server, the inbox and the connections are built from these. Nor may a push redirect a token.
 _ALWAYS = (
     *(name for name, field in Settings.model_fields.items() if "SecretStr" in str(field.annotation)),
     *RunnerSettings.model_fields,
@@ -19,7 +19,7 @@ _ALWAYS = (
     "templates_dir",
     "receipt_file",
 )
-# What a job may run, read and send keys to. On the bridge's machine, that is for its operator to say.
+# What a job may run, read and send keys to. On the bridge's machine, only its operator decides that.
 _WITH_LOCAL_JOBS = (
     "engine",
     "model_base_url",

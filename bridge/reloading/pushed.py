@@ -31,7 +31,7 @@ class _Followed(BaseModel):
 
 
 class PushedFile:
-    """It stands in only for a file that is a copy of it. One that was edited on this machine is meant."""
+    """The repository's settings file. It replaces the bridge's own copy, unless someone has edited that."""
 
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._bookmarks = inbox.bookmarks
@@ -64,7 +64,7 @@ class PushedFile:
 
 
 def with_pushed_settings(settings: Settings) -> Settings:
-    """For a command beside the bridge, whose own file may be older than the push that it follows."""
+    """The settings that the bridge is using, for commands such as `doctor`. Its own file may be older."""
     with suppress(OnrecordError, OSError), closing(InboxReader.for_inspection(settings)) as inbox:
         followed = _Followed.model_validate_json(Bookmarks(inbox.database).read(_BOOKMARK) or "{}")
         if followed.last_good and followed.own_digest == _digest(SETTINGS_FILE.read_bytes()):

@@ -16,7 +16,7 @@ from onrecord.settings import Settings
 from onrecord.settings.loading import SETTINGS_FILE, load_settings
 from onrecord.settings.values import variable_name
 
-# In looks at the repository: how much longer to wait after one that found no file to read.
+# The pause between fetches is this many times longer after one that found no file.
 _REST_AFTER_NOTHING = 8
 _RESTART = "These keep their old values. Set them in the bridge's own folder, and restart it."
 _NOT_A_COPY = f"The bridge's own {SETTINGS_FILE} differs from it. To follow pushes, make them the same."
@@ -32,8 +32,8 @@ class SettingsWatcher:
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
         self._seen = (*_own_files(), self._pushed.newest)
-        # Not yet, since the files may have changed after `settings` was loaded.
-        self._applied: object = None
+        # Starts empty, since the files may have changed after `settings` was loaded.
+        self._checked: object = None
         self._has_had_a_file = bool(self._seen[0])
         if self._pushed.newest is not None:
             self._take(self._seen[0], self._pushed.newest)
@@ -69,10 +69,10 @@ class SettingsWatcher:
     def look(self) -> None:
         """An editor may empty or remove a file before it writes it, so a change must last for two looks."""
         before, self._seen = self._seen, (*_own_files(), self._pushed.newest)
-        if self._seen == before and self._seen != self._applied:
+        if self._seen == before and self._seen != self._checked:
             own, _, pushed = self._seen
             self._take(own, pushed)
-            self._applied = self._seen
+            self._checked = self._seen
 
     def _take(self, own: bytes, pushed: bytes | None) -> None:
         if pushed is not None and not self._pushed.replaces(own, pushed):
@@ -98,7 +98,7 @@ class SettingsWatcher:
             self.settings = settings
 
     def _load(self, file: bytes) -> Settings:
-        if self._has_had_a_file and not file.strip():  # Or safe mode, say, would silently end.
+        if self._has_had_a_file and not file.strip():  # Otherwise safe mode, say, would silently end.
             raise InputError(f"{SETTINGS_FILE} is empty, missing or unreadable. Put it back.")
         settings = load_settings(self._environment, file)
         check_settings(settings)

@@ -61,7 +61,7 @@ def take_removal(trigger: Trigger, settings: Settings, slack: SlackSource, inbox
 
 
 def _filed_by(added: Trigger, thread: Sequence[Message], identity: Identity) -> CardRef | None:
-    """Its reply is the first to link to the issue. Among outsiders that reply is no card."""
+    """The issue that the reaction filed, from the app's reply. In an outside channel that is no card."""
     first = {each.github_url: each for each in reversed(own_messages(thread, identity).values())}
     for url, reply in first.items():
         is_its_own = reply.key.startswith(f"{added.key}:slack_post_message:")

@@ -52,7 +52,7 @@ class Kind(ABC):
         """What the run is started with, once the trigger is located."""
 
     def companions(self, trigger: Trigger) -> list[Trigger]:
-        """More triggers that a located one turns out to need."""
+        """Further triggers to store for the same event, once its thread is known."""
         return []
 
     def is_thread_reply(self, thread: Sequence[Message], identity: Identity) -> bool:

@@ -16,7 +16,7 @@ class JobKind(Kind):
 
     @classmethod
     def trigger(cls, key: str, repository: str, at: float, **inputs: str) -> Trigger:
-        """A later `at` starts it afresh. Repositories can share a key, so each has its row, as people do."""
+        """A later `at` runs it again. Repositories can share a key, so each stands in as the user."""
         return Trigger(key, repository.lower(), cls.name, "", "", round(at * 10**6), inputs, repository)
 
     def is_scheduled(self) -> bool:
@@ -48,7 +48,7 @@ class DraftsJob(JobKind):
 
 
 class ReportBackJob(JobKind):
-    """Only for `local` delivery: in Actions, the workflow hears of a run's end itself."""
+    """Only for `local` delivery: in Actions, the end of a run starts the workflow."""
 
     name, fields = "report-back", ("run-id",)
 

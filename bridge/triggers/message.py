@@ -40,7 +40,7 @@ class MessageKind(InReactionWorkflow, Kind):
         return message_trigger(message, settings, **envelope.id_field)
 
     def is_a_request(self, trigger: Trigger) -> bool:
-        """The team asked, in its settings. So the author need not be allowed."""
+        """The channel's settings ask for it, so the author need not be on the allowlist."""
         return False
 
     def locate(self, trigger: Trigger, settings: Settings, slack: SlackSource) -> Trigger | Skip:

@@ -1,4 +1,4 @@
-"""Whether a request may be taken up. The bridge asks before it shows or records anything."""
+"""Decides whether a click or a form is allowed. The bridge checks before it shows or records anything."""
 
 from onrecord.access.allowlists import channel_denial, person_denial
 from onrecord.cards import rights
@@ -15,7 +15,7 @@ def request_denial(request: Request, settings: Settings, slack: SlackSource) -> 
     channel_id = request.channel_id
     if channel_denial(channel_id, settings):
         return Skip(code="channel-not-allowed", detail="I do not work in this channel.")
-    # Either way the request could not be recorded in its thread.
+    # In both cases the bridge could not record the request in its thread.
     if not settings.posts_in(channel_id):
         return Skip(
             code="channel-read-only", detail="I may not post in this channel, so only reactions work."

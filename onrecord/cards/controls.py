@@ -58,7 +58,7 @@ class CardRef:
     # Who wrote the message, and who had it filed. Empty for an app.
     author: str = ""
     filed_by: str = ""
-    # Of the title that the card was drawn with.
+    # A hash of the title that the card was drawn with, to detect a rename since.
     seen: str = ""
     # The issue that this one is likely the same as, or 0.
     likely: int = 0

@@ -49,7 +49,7 @@ def credits_on(number: int, github: GitHubSource) -> Iterator[tuple[Credit, Comm
 
 
 def was_undone(issue: Issue, github: GitHubSource, *, by_reaction: bool = False) -> bool:
-    """`by_reaction` asks for more: that it was by taking the reaction off."""
+    """With `by_reaction`, only an Undo made by removing the reaction counts."""
     return (not issue.is_open and issue.state_reason == "not_planned") and any(
         each.control == Control.UNDO and (each.what == _BY_REACTION or not by_reaction)
         for each, _ in credits_on(issue.number, github)

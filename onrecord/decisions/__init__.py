@@ -8,6 +8,6 @@ DECISION_KEY = "slack-reaction-decision:"
 
 
 def proposes_a_decision(issue: Issue) -> bool:
-    """By its marker, which the caller must still check the author of."""
+    """Goes by the marker alone. The caller must check that its author is trusted."""
     marker = marker_in(issue.body) if issue.pull_request is not None else None
     return marker is not None and marker.key.startswith(DECISION_KEY)

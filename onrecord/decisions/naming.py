@@ -28,7 +28,7 @@ class NamingScheme:
 
     @classmethod
     def among(cls, names: Collection[str]) -> Self:
-        """The way that most of them are named. Plain names win only if there is no other kind."""
+        """The scheme that most of these names follow. Plain names win only if there is no other kind."""
         ways = Counter(way for name in sorted(names, reverse=True) if (way := cls._of(name)))
         if ways:
             return ways.most_common(1)[0][0]
@@ -45,7 +45,7 @@ class NamingScheme:
         return None
 
     def numbered(self, names: Collection[str]) -> list[tuple[int, str]]:
-        """Lowest first. A template, which may be numbered 9999, is none."""
+        """The numbered records, lowest first. Templates, which may be numbered 9999, are left out."""
         found = (_NUMBERED.match(name) for name in names if not _DATED.match(name))
         ours = (each for each in found if each and each[1].lower() == self.prefix.lower())
         return sorted((int(each[2]), each.string) for each in ours if not _is_a_template(each))

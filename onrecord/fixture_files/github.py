@@ -93,7 +93,7 @@ class FixtureGitHub:
         return [issue for issue in self.all_issues() if state in ("all", issue.state)], True
 
     def search_issues(self, words: Sequence[str]) -> Iterable[Issue]:
-        """The listing has left none out."""
+        """Finds nothing more, since a fixture's listing is complete."""
         return ()
 
     def comments(self, number: int) -> Sequence[Comment]:

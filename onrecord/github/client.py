@@ -34,7 +34,7 @@ class GitHubClient:
 
     @property
     def token(self) -> str:
-        """An App's can only read."""
+        """For a GitHub App, this token can only read."""
         return self._auth.token
 
     def token_to_write(self, permission: str) -> str:

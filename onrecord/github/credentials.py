@@ -24,7 +24,7 @@ _WRONG_KEY = "Check ONRECORD_GITHUB_APP_ID and ONRECORD_GITHUB_APP_PRIVATE_KEY."
 
 
 def credentials_for(settings: Settings, repository: str, writes: str | None = None) -> Auth.Auth:
-    """An App comes first, because Actions always supplies a token. Its token only reads, but for `writes`."""
+    """An App comes first, because Actions always supplies a token. It can write only what `writes` names."""
     if installation := installation_on(repository, settings):
         return _AppToken(installation, writes)
     if settings.github_token is None:

@@ -33,7 +33,7 @@ def can_be_assigned(github: GitHubReader, login: str) -> bool:
 
 
 def milestone_number(github: GitHubReader, title: str) -> int | None:
-    """Of an open one."""
+    """Looks only at open milestones."""
     listed = github.client.read_pages(f"{github.path}/milestones", state="open")
     return next((raw["number"] for raw in listed if raw["title"].casefold() == title.casefold()), None)
 

@@ -87,7 +87,7 @@ class IssueReferences:
                 alike.setdefault(f" {' '.join(words)} ", []).append(issue.number)
 
     def issues_in(self, message: Message, *, is_home: bool = True) -> dict[int, MatchedBy]:
-        """A bare number counts only in the repository that `is_home` to the message's channel."""
+        """A bare `#12` counts only with `is_home`, in the channel's own repository."""
         if not self._may_name_one(message):
             return {}
         prose, urls = to_prose(message), linked_urls(message)

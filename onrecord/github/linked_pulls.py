@@ -14,7 +14,7 @@ _CLOSES = re.compile(
 
 
 def closed_by(pull: Issue) -> list[int]:
-    """Only in its own repository, whose readers are the same. An issue closes none."""
+    """The issues in its own repository that it says it closes. Another repository may have other readers."""
     home = pull.repository.lower()
     found = _CLOSES.finditer(pull.body) if pull.pull_request is not None else ()
     return [int(each[3]) for each in found if (each[1] or each[2] or home).lower() == home]

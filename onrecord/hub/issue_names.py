@@ -56,5 +56,5 @@ def _unsealed(name: str, settings: Settings) -> tuple[bytes, int]:
 
 
 def _digest(repository: str) -> bytes:
-    """Of one length, which therefore tells nothing."""
+    """Always the same length, so that a sealed name's length does not reveal the repository."""
     return hashlib.sha256(repository.lower().encode()).digest()[:_DIGEST_BYTES]

@@ -35,7 +35,7 @@ def serves(repository: str, services: Services) -> bool:
     try:
         return not _has_an_install(repository, services)
     except (RateLimited, Unavailable):
-        return True  # Whoever reads it next meets the same, and holds up no other repository.
+        return True  # Reading it will fail in the same way, and that holds up no other repository.
 
 
 def _has_an_install(repository: str, services: Services) -> bool:

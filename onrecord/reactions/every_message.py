@@ -31,7 +31,7 @@ def is_filed_automatically(message: Message, settings: Settings, identity: Ident
 
 
 def is_asked_for(key: ReactionKey, message: Message, settings: Settings, identity: Identity) -> bool:
-    """By a reaction that means the same, or because the channel files it with none."""
+    """Whether a reaction with this meaning is still there, or the channel files the message anyway."""
     is_marked = any(each.meaning == key.meaning for each in keys_on(message, settings))
     return is_marked or (
         key.meaning == Meaning.INTAKE and is_filed_automatically(message, settings, identity)
@@ -60,7 +60,7 @@ def intake_key(message: Message) -> ReactionKey:
 
 
 def group_of(message: Message) -> str:
-    """In place of a thread's ts. One author has one run at a time, so two copies cannot race."""
+    """The concurrency group, shaped like a thread's ts. It is per author, so repeated alerts cannot race."""
     return f"{zlib.crc32((message.user_id or message.bot_id or '').encode())}.0"
 
 

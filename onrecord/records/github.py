@@ -44,7 +44,7 @@ class Comment(Record):
 
     @property
     def issue_number(self) -> int:
-        """Or the pull request's."""
+        """The number of the issue or pull request that it is on."""
         return int(self.html_url.partition("#")[0].rpartition("/")[2])
 
 

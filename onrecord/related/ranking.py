@@ -19,7 +19,7 @@ _LIKELY = 0.45
 @dataclass(frozen=True)
 class RankedIssue:
     issue: Issue
-    # At most the first is. It is a hint for a person, and too often wrong to act on.
+    # Only the best match can be likely. It is a hint for a person, and too often wrong to act on.
     likely: bool = False
 
 
@@ -34,13 +34,13 @@ class Index:
             self._put(issue, terms)
 
     def add(self, issues: Iterable[Issue]) -> None:
-        """For the results of a search. They all have its words, which must not seem common for that."""
+        """Adds a search's results. They all share its words, so they are left out of the word counts."""
         for issue in issues:
             if issue.number not in self._issues:
                 self._put(issue, terms_of(issue))
 
     def distinctive_words(self, text: str) -> list[str]:
-        """One for each term, the weightiest first. Numbers and ids seldom come up twice."""
+        """Words to search for, the most distinctive first. Numbers and ids seldom come up twice."""
         words = {stem(word): word for word in words_in(text) if word.isalpha()}
         weights = self._vector(terms_in(text))
         return [words[term] for term in sorted(words, key=lambda term: -weights[term])]
@@ -74,6 +74,6 @@ class Index:
 
 
 def _is_likely(scores: list[float]) -> bool:
-    """A series, such as "Upgrade X to Y", is all alike. So half of the fifth's score is taken off."""
+    """The best must stand out from the fifth, since issues in a series ("Upgrade X to Y") all score well."""
     first, *_, last = (scores + [0.0] * MOST_MATCHES)[:MOST_MATCHES]
     return first - last / 2 >= _LIKELY

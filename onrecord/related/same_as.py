@@ -1,4 +1,4 @@
-"""Reads whether a report says that it is the same as an issue. In any doubt it does not, and is filed."""
+"""Reads whether a report says that it is the same as an issue. If in doubt, it is filed as new."""
 
 import re
 
@@ -35,7 +35,7 @@ _BUT_DIFFERENT = re.compile(r"^(?:['’]s| for\b| in [\w.-]+/)|\b(?:although|but
 def claimed_original(
     message: Message, repository: str, server_url: str, *, is_home: bool = True
 ) -> int | None:
-    """The issue's number. A bare one counts only in the repository that `is_home` to the message."""
+    """The issue's number. A bare `#12` counts only with `is_home`, in the channel's own repository."""
     text = _LINK.sub(r"\1", _NOT_THEIR_WORDS.sub(" ", message.text or "")).replace("*", "").casefold()
     numbers = set()
     for sentence in _SENTENCE_END.split(text):

@@ -45,7 +45,7 @@ class WantedFields:
     def to_add_to(
         self, issue: Issue, events: Sequence[IssueEvent], defaults: "WantedFields | None" = None
     ) -> "WantedFields":
-        """Nothing that was taken off it. A type or a milestone replaces only one of the `defaults`."""
+        """What it lacks, less what a person removed. A type or a milestone replaces only a default one."""
         lacking, defaults = self.lacking_on(issue), defaults or WantedFields()
         happened = {event.event for event in events}
         keeps_its_type = issue.type and not _same(issue.type, defaults.issue_type)

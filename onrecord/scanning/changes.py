@@ -82,7 +82,7 @@ def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings
 
 
 def _adds_a_report(comment: Comment, github: GitHubSource, settings: Settings) -> bool:
-    """The card counts those from other threads, and a duplicate's may come after the issue was closed."""
+    """Whether it ties a thread to the issue, so that the card's count or that thread needs an update."""
     tie = (marker := marker_in(comment.body)) and tie_in(marker)
     if not (tie and ((comment.user or "").endswith("[bot]") or github.is_ours(comment.user))):
         return False
@@ -100,12 +100,12 @@ def _is_news(event: IssueEvent, issue: Issue, github: GitHubSource) -> bool:
         return issue.is_open and not issue.has_label(labels.NEEDS_INFO_POSTBACK_SENT)  # `/ask` adds both.
     if event.event == "labeled":
         return label == labels.DUPLICATE or (issue.is_open and label in labels.NEWS)
-    # One such label hides another.
+    # Removing one of these labels can make another the news.
     return event.event == "unlabeled" and label in labels.NEWS and any(map(issue.has_label, labels.NEWS))
 
 
 def _changes_the_card(event: IssueEvent, issue: Issue, github: GitHubSource) -> bool:
-    if issue.pull_request:  # It has none.
+    if issue.pull_request:  # A pull request has no card.
         return False
     if event.event in ("renamed", "transferred", "connected"):
         return True
@@ -118,7 +118,7 @@ def _changes_the_card(event: IssueEvent, issue: Issue, github: GitHubSource) -> 
 
 
 def channel_of(issue: Issue, github: GitHubSource, settings: Settings) -> str | None:
-    """The allowed channel that it was filed from. The jobs may write as an App that the caller is not."""
+    """The allowed channel that it was filed from. Any bot counts, since jobs may write as another App."""
     marker = marker_in(issue.body) or legacy_marker_in(issue.body)
     if marker is None or marker.key.endswith(DRAFT_SUFFIX):
         return None

@@ -13,7 +13,7 @@ from onrecord.scanning.changes import channel_of
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 
-# Or turning nudges on would send one for each issue of a backlog.
+# Older issues get no nudge. Otherwise turning nudges on would send one for each issue of a backlog.
 _TOO_LATE = timedelta(days=1)
 
 

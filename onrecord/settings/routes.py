@@ -37,7 +37,7 @@ def _few_enough(logins: tuple[str, ...]) -> tuple[str, ...]:
     return logins
 
 
-# It stands in keys.
+# It becomes part of a key.
 RouteName = Annotated[str, shaped(r"[A-Za-z0-9_-]{1,60}", "a name of letters, digits, - and _")]
 _Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip), shaped(r".{1,255}", "a name")]
 _FormName = Annotated[

@@ -26,7 +26,7 @@ class SentMessage:
 
 
 def sent_in_private(slack: SlackReader, since: datetime, to: str | None) -> list[SentMessage]:
-    """Newest first. A conversation that cannot be read fails the whole, since a part would mislead."""
+    """Newest first. A conversation that cannot be read is an error, since a partial list would mislead."""
     sent = [
         (message, user_id or channel_id)
         for channel_id, user_id in _conversations(slack, to).items()

@@ -40,7 +40,7 @@ def added(key: ReactionKey) -> str:
 
 
 def found_no_issue(key: ReactionKey, signs: Sequence[str] = ()) -> str:
-    """A run found no issue in the reaction's thread. With signs of one, that it followed those."""
+    """A run found no issue in the reaction's thread, even after checking the messages in `signs`."""
     return f"no-issue {key} {' '.join(signs)}"
 
 
@@ -55,7 +55,7 @@ def taken(channel_id: str, ts: str) -> str:
 
 
 def left_out(channel_id: str, ts: str) -> str:
-    """A message of a flood."""
+    """A message that was not filed because its author was over the hourly limit."""
     return f"left-out {channel_id} {ts}"
 
 

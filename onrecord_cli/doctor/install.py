@@ -60,7 +60,7 @@ class Install:
         return list({name.lower(): name for name in map(self._host_of, names)}.values())
 
     def destinations(self) -> list[str]:
-        """Those, and the others that this token or App writes to."""
+        """The repositories that run jobs, and the others that this token or App writes to."""
         hosts, settings = self.repositories(), self.settings
         others = (
             settings.repositories if settings.has_app or (self.is_local and self.place == "bridge") else ()

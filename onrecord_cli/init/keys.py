@@ -1,4 +1,4 @@
-"""The keys that `init` keeps. They are never printed, and lie where no commit can take them."""
+"""The keys that `init` keeps. They are never printed, and are stored outside the repository."""
 
 import secrets
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def app_key_file(app_id: object) -> Path:
 
 def keep_key(file: Path, key: str) -> None:
     with _writing(file):
-        file.unlink(missing_ok=True)  # Or it would keep its permissions.
+        file.unlink(missing_ok=True)  # An existing file would keep its permissions.
         file.touch(mode=0o600, exist_ok=False)
         file.write_text(key)
 

@@ -33,7 +33,7 @@ from safe_outputs.templates.decisions import DecisionPull
 _NO_PERMISSION: dict[int | None, str] = {
     403: "`onrecord init --with decisions` gives the job its permissions."
 }
-# Of the newest branches, for one that a run left without its pull request. Each costs a call.
+# How many branches to check for one that a killed run left without its pull request. Each costs a call.
 _MOST_CHECKED = 10
 
 
@@ -157,7 +157,7 @@ class DecisionProposal(Write):
 
 
 def _as_a_pull(pull: Issue) -> Issue:
-    """Only the issues' routes say that it is one."""
+    """Only GitHub's issue endpoints set `pull_request`, so this adds it."""
     return pull.model_copy(update={"pull_request": {}})
 
 

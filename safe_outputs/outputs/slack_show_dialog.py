@@ -19,7 +19,7 @@ class SlackShowDialog(Output):
 
     type: Literal["slack_show_dialog"] = "slack_show_dialog"
     view: dict[str, Any] = Field(repr=False)
-    # One of these.
+    # `trigger_id` opens a dialog, and `view_id` redraws an open one.
     trigger_id: str | None = Field(None, repr=False)
     view_id: str | None = None
 

@@ -14,7 +14,7 @@ from safe_outputs.scope import Scope
 
 
 class TransferIssue(Output):
-    """Never to more readers."""
+    """Transfer an issue, but never to a repository with more readers."""
 
     only_for_rules = True
 

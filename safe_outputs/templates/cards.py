@@ -40,5 +40,5 @@ class AddedDescription(GitHubTemplate):
 
     by: str
     text: FreeText
-    # By this the next one finds it, and takes its place.
+    # A hidden line, so that the next edit can find this description and replace it.
     end: Footer = Footer("description", "end")

@@ -9,7 +9,7 @@ from safe_outputs.templates.reactions import Captured
 
 
 class DecisionRecord(Captured):
-    """All but its heading, which follows the folder."""
+    """The record's body. Its heading is added in the style of the folder's other records."""
 
     name = "decision_record"
 
@@ -37,5 +37,5 @@ class DecidedReply(NewsReply):
     state: Literal["merged", "closed", "reopened"]
 
     def for_outsiders(self) -> SlackTemplate | None:
-        """That the team has turned something down is for a person to tell them."""
+        """Outsiders are told only of a merge. A rejection should come from a person."""
         return OutsideReply(news="added") if self.state == "merged" else None

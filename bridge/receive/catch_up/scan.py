@@ -110,12 +110,12 @@ class CatchUpStore:
             for trigger in find(found):
                 self.inbox.add(trigger)
         self.after_each()
-        return self.unfiled.note(found)  # The inbox sees the rest through.
+        return self.unfiled.note(found)  # From here on, the inbox retries it.
 
     def store_messages(self) -> None:
         for message in self.unfiled.pop_all():
             trigger = message_trigger(message, self.settings)
-            # One that was left to another's run, and is still unfiled, starts afresh.
+            # A message that an earlier run should have filed, and did not, is retried.
             if not self.inbox.knows(trigger.key):
                 self.inbox.add(replace(trigger, event_micros=micros(f"{time.time():.6f}")))
 

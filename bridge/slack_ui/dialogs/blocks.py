@@ -66,14 +66,14 @@ def text_input(
 
 
 def select(name: str, label: str, labels: Mapping[str, str], chosen: str | None = None) -> Json:
-    """`labels` is by value."""
+    """`labels` maps each option's value to its text."""
     options = {value: _option(value, text) for value, text in labels.items()}
     first = without_empty(initial_option=options.get(chosen or ""))
     return _input(name, label, {"type": "static_select", **_menu(list(options.values())), **first}, False)
 
 
 def multi_select(name: str, label: str, names: Sequence[str], chosen: Sequence[str], most: int) -> list[Json]:
-    """Slack takes no menu that is empty."""
+    """Returns no block if there are no options, since Slack refuses an empty menu."""
     by_case = {each.casefold(): each for each in (*names, *chosen)}
     options = {key: _option(by_case[key], by_case[key]) for key in sorted(by_case)}
     element = {
@@ -86,7 +86,7 @@ def multi_select(name: str, label: str, names: Sequence[str], chosen: Sequence[s
 
 
 def issue_choice(name: str, label: str, matches: Sequence[RankedIssue], otherwise: str) -> list[Json]:
-    """`otherwise` is chosen at first, since only a person can tell that two reports are the same."""
+    """`otherwise` is the default option, since only a person can tell that two reports are the same."""
     if not matches:
         return []
     none = _option(NONE, otherwise)

@@ -1,4 +1,4 @@
-"""The form, in which a person words an issue for readers whom it names."""
+"""The "File an issue" form, in which a person words an issue. It says who will be able to read it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -71,7 +71,7 @@ def answers(submission: Submission, view: View) -> dict[str, object]:
 class Form:
     submission: Submission
     services: Services
-    # The form as it stands, where another destination has been chosen.
+    # The open form, when it is redrawn because another destination was chosen.
     before: View | None = None
 
     def draw(self) -> Json:

@@ -53,7 +53,7 @@ class View(_Model):
 
     @property
     def request(self) -> Request:
-        """As it stood when the dialog was drawn, with nothing typed."""
+        """The request as it was when the dialog was drawn, with nothing typed."""
         return REQUEST.validate_json(self.private_metadata)
 
     def has(self, name: str) -> bool:
@@ -116,7 +116,7 @@ class Interaction(_Model):
 
     @property
     def click(self) -> Click | None:
-        """On a card, or on its private copy."""
+        """The click, if it was on a card or on a private copy of one."""
         for action in self.actions:
             control, card = Control.of_action(action.model_dump()), CardRef.parse(action.block_id)
             if control and card:

@@ -7,7 +7,7 @@ from safe_outputs.templates.home import ChannelEmoji, HomeEmoji
 
 def emoji_part(viewer: Viewer) -> HomeEmoji:
     settings = viewer.settings
-    usual = EmojiMeaning.all_in("", settings)  # That of a channel which no setting names.
+    usual = EmojiMeaning.all_in("", settings)  # The emoji of a channel with no settings of its own.
     by_channel = {each: EmojiMeaning.all_in(each, settings) for each in settings.slack_allowed_channel_ids}
     differing = {each: emoji for each, emoji in by_channel.items() if set(emoji) != set(usual)}
     return HomeEmoji(

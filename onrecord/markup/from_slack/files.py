@@ -74,7 +74,7 @@ def _email(file: Json, subject: SlackSpan) -> list[Block]:
 
 
 def _email_body(file: Json) -> tuple[str, bool]:
-    """And whether there is more of it."""
+    """The body, and whether it was cut."""
     body = string(file, "plain_text", "preview_plain_text").strip()
     if len(body) > _LONGEST_EMAIL:
         # Whole words only: half of a secret would no longer be recognised as one.
@@ -83,7 +83,7 @@ def _email_body(file: Json) -> tuple[str, bool]:
 
 
 def _transcription(file: Json) -> list[Block]:
-    """Of a voice or video clip."""
+    """Slack's transcription of a voice or video clip."""
     preview = child(child(file, "transcription"), "preview")
     if not (words := string(preview, "content").strip()):
         is_clip = file.get("subtype") in ("slack_audio", "slack_video")

@@ -97,7 +97,7 @@ def _per_channel(settings: Settings, remote: RemoteRepository) -> Iterator[Diagn
 
 
 def _shown(value: object) -> str:
-    if isinstance(value, dict):  # Of routes, what the bridge goes by.
+    if isinstance(value, dict):  # Compare only the parts of a route that the bridge uses.
         parts = ((name, *each.emoji, *(each.channels or ()), each.repository) for name, each in value.items())
         value = tuple(" ".join(filter(None, each)) for each in parts)
     if isinstance(value, tuple):

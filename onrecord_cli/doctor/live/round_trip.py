@@ -76,7 +76,7 @@ class RoundTrip:
             "repeat": self._repeat,
         }
         for name, hop in hops.items():
-            # What a failed run did write shows where in it the fault lies.
+            # After a failed run, the issue and the reply show how far it got.
             if broken and not (broken == "run" and self._may_have_written and name in ("issue", "reply")):
                 self._show(Hop(name, not_checked("It was not reached.", f"See {broken}.")))
             elif self._run_hop(name, hop).status == Status.FAILED:
@@ -231,7 +231,7 @@ class RoundTrip:
         return passed(f"The app's messages are deleted.{closed}" if probe.ts else "Nothing was written.")
 
     def _drop_trigger(self, key: str) -> None:
-        """Or the bridge would try it again, and /readyz would count it as failed."""
+        """Otherwise the bridge would try it again, and /readyz would count it as failed."""
         if inbox := self._inbox or inbox_here(self._settings):
             inbox.drop(key)
             inbox.close()

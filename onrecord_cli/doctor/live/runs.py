@@ -1,4 +1,4 @@
-"""Two ways to see the reaction's run through: by the bridge's inbox, or by starting the workflow."""
+"""Follows the reaction's run: in the bridge's inbox, or with no bridge by starting the workflow."""
 
 import time
 from dataclasses import replace
@@ -18,7 +18,7 @@ _HARMLESS = (None, "paced", "overtaken")
 
 
 def inbox_here(settings: Settings) -> Inbox | None:
-    """None if no bridge has run here. It makes none."""
+    """None if no bridge has run here. It never creates an inbox."""
     try:
         InboxReader.for_inspection(settings).close()
     except InputError:
@@ -38,12 +38,12 @@ class BridgeRun:
         )
 
     def start(self) -> None:
-        """Again, as `onrecord inbox retry` does."""
+        """Runs it again, as `onrecord inbox retry` does."""
         self._inbox.retry(str(self._ask.key))
 
 
 class DispatchedRun:
-    """As the sweep does it."""
+    """Starts the workflow and follows it, as the sweep does."""
 
     def __init__(self, settings: Settings, ask: Ask) -> None:
         self._settings, self._delivery = settings, WorkflowDispatch(settings)
@@ -61,7 +61,7 @@ class DispatchedRun:
 
 
 def wait_for_run(runs: BridgeRun | DispatchedRun, waiter: Waiter, settings: Settings) -> Diagnosis:
-    """The first setback is the answer: nobody wants to sit through the retries."""
+    """Reports the first failure, and does not wait for the retries."""
 
     def has_news() -> bool:
         trigger = runs.trigger()
