@@ -50,11 +50,11 @@ class Ingest:
     # Replaced when they are edited.
     settings: Settings
     inbox: Inbox
-    # Told who has opened the Home tab. It must not wait for anything.
+    # These three run before the ack, so none may block. This one is told who has opened the Home tab.
     on_home_opened: Callable[[str], None] = lambda user_id: None
-    # Told that events may have been lost. The same goes for this.
+    # Told that events may have been lost.
     on_gap: Callable[[], None] = lambda: None
-    # Opens or redraws a dialog. It must not block either.
+    # Opens or redraws a dialog.
     on_dialog: Callable[[Dialog], None] = Dialog.show_soon
 
     def take_event(self, envelope: Envelope) -> None:

@@ -5,7 +5,7 @@ from typing import Self
 
 from onrecord.meanings import Meaning
 from onrecord.records.slack import time_of
-from onrecord.related import Match
+from onrecord.related import RankedIssue
 from safe_outputs.templates.base import Earlier, Fields, FreeText, GitHubTemplate, Link, SlackTemplate
 from safe_outputs.templates.escaping import Footer
 from safe_outputs.templates.outsiders import OutsideReply
@@ -59,7 +59,7 @@ class Similar(Fields):
     is_closed: bool = False
 
     @classmethod
-    def of(cls, match: Match) -> Self:
+    def of(cls, match: RankedIssue) -> Self:
         issue = match.issue
         link = Link.to_issue(issue.number, issue.html_url)
         return cls(issue=link, title=issue.title, likely=match.likely, is_closed=not issue.is_open)
