@@ -8,7 +8,7 @@ from onrecord.keys.markers import OwnMessage
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
 from onrecord.records.slack import Message
-from onrecord.related.same_as import said_to_be
+from onrecord.related.same_as import claimed_original
 
 
 def originals_of(
@@ -26,7 +26,9 @@ def originals_of(
     mistaken = {key.ts for each in undone if (key := ReactionKey.parse(each.key))}
     joined = [issue.number for issue in record.linked_from(each for each in joins if each not in undone)]
     for message in (each for each in messages if each.ts in reports):
-        said = message.ts not in mistaken and said_to_be(message, repository, settings.github_server_url)
+        said = message.ts not in mistaken and claimed_original(
+            message, repository, settings.github_server_url
+        )
         number = said or max(joined, default=None)
         if number and (original := original_at(number, github, message.channel_id, settings)):
             found[message.ts], joined = original, [original.issue.number]

@@ -16,7 +16,7 @@ from onrecord.language.titles import RenderedMessage, Talk
 from onrecord.meanings import Meaning
 from onrecord.reactions.requests import Ask
 from onrecord.records.github import Issue, IssueEvent
-from onrecord.related import Match
+from onrecord.related import RankedIssue
 from onrecord.settings import Settings
 
 
@@ -65,7 +65,7 @@ class ThreadContext:
     comments: dict[str, tuple[Issue, str]] = field(default_factory=dict)
     named: dict[str, list[Issue]] = field(default_factory=dict)
     # By the ts of each message that is to be filed.
-    related: dict[str, list[Match]] = field(default_factory=dict)
+    related: dict[str, list[RankedIssue]] = field(default_factory=dict)
     originals: dict[str, Original] = field(default_factory=dict)
     # By address, the repository of each transferred issue, or None if that is out of reach.
     moved: dict[str, str | None] = field(default_factory=dict)

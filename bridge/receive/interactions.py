@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 from bridge.slack_ui.dialogs import for_cards, form
 from bridge.slack_ui.dialogs.blocks import Incomplete
+from bridge.slack_ui.dialogs.dialog import Dialog
 from bridge.slack_ui.dialogs.payloads import Interaction, Json, View
-from bridge.slack_ui.dialogs.showing import Dialog
 from bridge.slack_ui.dialogs.submissions import submitted
 from bridge.triggers.envelopes import Envelope
 from bridge.triggers.request import kind_of
@@ -81,7 +81,9 @@ def _redrawn(view: View, settings: Settings) -> Dialog | None:
     offered = form.destinations(submission.channel_id, settings)
     # The settings may have lost the chosen one since.
     chosen = offered.get("".join(view.chosen(form.DESTINATION))) or next(iter(offered.values()))
-    if view.chosen(form.DESTINATION) == (form.Destination(submission.repository, submission.route).value,):
+    if view.chosen(form.DESTINATION) == (
+        form.DestinationOption(submission.repository, submission.route).value,
+    ):
         return None
     return Dialog(submission.model_copy(update=vars(chosen)), settings, before=view)
 

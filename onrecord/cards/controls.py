@@ -62,7 +62,7 @@ class CardRef:
     author: str = ""
     # Our own app, where the channel files every message.
     filed_by: str = ""
-    # Of the title that the card was drawn with.
+    # A hash of the title that the card was drawn with, to detect a rename since.
     seen: str = ""
     # The issue that this one is likely the same as, or 0.
     likely: int = 0

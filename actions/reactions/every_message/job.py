@@ -17,7 +17,7 @@ from onrecord.core.errors import Unavailable
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
-from onrecord.reactions.every_message import group_of, intake_key, is_taken, message_named
+from onrecord.reactions.every_message import group_of, intake_key, is_filed_automatically, message_named
 from onrecord.records.slack import Message, time_of, ts_order
 from onrecord.related import RelatedIssues
 
@@ -79,7 +79,7 @@ def filing_around(root: Message, context: ThreadContext, session: LiveSession) -
     keys = (each.ask.key for each in context.requests)
     is_asked = any(key.ts == root.ts and key.meaning == Meaning.INTAKE for key in keys)
     is_here = settings.files_in(context.repository, root.channel_id)
-    if not (is_asked and is_here and is_taken(root, settings, services.slack.identity())):
+    if not (is_asked and is_here and is_filed_automatically(root, settings, services.slack.identity())):
         return None
     return Filing.around(root, session, services.slack, services.github(context.repository))
 
@@ -90,7 +90,7 @@ def local_group(thread: SlackThread, session: LiveSession) -> str:
     if settings.github_run_id or not settings.channel(thread.channel_id).file_every_message:
         return thread.ts
     root = slack.message(thread.channel_id, thread.ts)
-    return group_of(root) if root and is_taken(root, settings, slack.identity()) else thread.ts
+    return group_of(root) if root and is_filed_automatically(root, settings, slack.identity()) else thread.ts
 
 
 def thread_once_filed(channel_id: str, root_ts: str, session: LiveSession) -> Sequence[Message]:
@@ -102,7 +102,11 @@ def thread_once_filed(channel_id: str, root_ts: str, session: LiveSession) -> Se
     settings, services, slack = session.settings, session.services, session.services.slack
     for _ in range(_MOST_LOOKS):
         thread = slack.thread(channel_id, root_ts)
-        if not (settings.github_run_id and thread and is_taken(thread[0], settings, slack.identity())):
+        if not (
+            settings.github_run_id
+            and thread
+            and is_filed_automatically(thread[0], settings, slack.identity())
+        ):
             return thread
         if not is_filing_messages(channel_id, services):
             services.forget()  # One may have ended just now.

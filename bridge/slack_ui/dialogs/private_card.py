@@ -5,7 +5,7 @@ from onrecord.github.source import issue_number_in, trusted_marker
 from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
-from onrecord.reactions.every_message import is_taken
+from onrecord.reactions.every_message import is_filed_automatically
 from onrecord.reactions.requests import allowed_asks
 from onrecord.records.github import Issue
 from onrecord.records.slack import Message
@@ -32,7 +32,7 @@ def private_card(reply: Message, user_id: str, services: Services) -> str:
     reported = slack.message(key.channel_id, key.ts)
     author = reported.user_id if reported and not reported.is_from_bot else None
     asks = allowed_asks(key, reported, settings, slack) if reported else []
-    is_unasked = reported and is_taken(reported, settings, slack.identity())
+    is_unasked = reported and is_filed_automatically(reported, settings, slack.identity())
     filer = asks[0].user_id if asks else slack.identity().user_id if is_unasked else None
     link = Link.to_issue(issue.number, issue.html_url)
     repository = settings.unless_usual(issue.repository, thread.channel_id)

@@ -1,4 +1,4 @@
-"""The bridge's side of `onrecord_cli.job_parent`, the process that local jobs are forked from."""
+"""The bridge's side of `onrecord_cli.fork_server`, the process that local jobs are forked from."""
 
 import os
 import signal
@@ -15,10 +15,10 @@ from onrecord.core.errors import Unavailable
 from onrecord.settings import Settings
 
 # With -I, a folder named `bridge` or `actions` in the working directory is not imported.
-_COMMAND = (sys.executable, "-I", "-m", "onrecord_cli.job_parent")
+_COMMAND = (sys.executable, "-I", "-m", "onrecord_cli.fork_server")
 
 
-class Job:
+class ForkedJob:
     """The job sends its process id, and at its end its exit status. If it is killed, the pipe just closes."""
 
     def __init__(self, pipe: Connection) -> None:
@@ -37,24 +37,24 @@ class Job:
 
     def _signal(self, number: int) -> None:
         with suppress(OSError):
-            if not self._pipe.poll():  # Once it has ended, its id may be another's.
+            if not self._pipe.poll():  # Once it has ended, another process may have its id.
                 os.kill(self._pid, number)
 
 
-class WarmParent:
+class ForkServer:
     def __init__(self) -> None:
         self._environment = dict(os.environ)
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
-        """Also after it has died. It does not wait for the imports."""
+        """Starts the server, or restarts one that has died. It does not wait for the server's imports."""
         with self._lock:
             if self._process is None or self._process.poll() is not None:
                 self.stop()
                 self._requests, theirs = socket.socketpair()
                 with theirs:
-                    # A job's log joins ours. Its standard output may quote Slack, so that does not.
+                    # A job's stderr joins our log. Its stdout may quote Slack, so it is dropped.
                     self._process = subprocess.Popen(
                         _COMMAND, env=self._environment, stdin=theirs.fileno(), stdout=subprocess.DEVNULL
                     )
@@ -68,14 +68,14 @@ class WarmParent:
                 self._process.wait()
                 self._process = None
 
-    def run(self, settings: Settings, variables: Mapping[str, str]) -> Job:
+    def run(self, settings: Settings, variables: Mapping[str, str]) -> ForkedJob:
         ours, theirs = Pipe()
         try:
             with self._lock, theirs:
                 self.start()
                 socket.send_fds(self._requests, [b"."], [theirs.fileno()])
             ours.send((settings, variables))
-            return Job(ours)
+            return ForkedJob(ours)
         except (EOFError, OSError):
             ours.close()
             raise Unavailable("job-unavailable", "No job could be started. The log may say why.") from None
