@@ -129,7 +129,7 @@ def _closing(now: Situation, change: Change) -> Change | Skip:
 
 def _others_worked_on_it(now: Situation) -> bool:
     card, github, issue = now.click.card, now.github, now.issue
-    owners = [each for each in (card.author, card.filed_by) if each]
+    owners = [each for each in (card.author, card.filed_by, now.click.user_id) if each]
     logins = {now.session.settings.people.get(each, "").lower() for each in owners}
 
     def is_someone_else(login: str | None) -> bool:

@@ -60,7 +60,7 @@ def test_small_changes_update_it_and_post_nothing(card, issue, team, slack, gith
 
 def test_a_closed_issue_keeps_only_the_removal_of_its_text(card, team, github):
     team.on(github.close(1))
-    assert (card.facts, card.controls) == ("*Closed as done* · `triage-needed`", "[⋯ Remove the copied text]")
+    assert (card.facts, card.controls) == ("*Closed as done*", "[⋯ Remove the copied text]")
 
     team.on(github.reopen(1))
     assert card.facts == FILED

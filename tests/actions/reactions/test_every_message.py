@@ -84,7 +84,7 @@ def test_a_reaction_waits_for_the_run_that_is_filing_its_message(channel, team, 
     ("is_an_alert", "by", "may"),
     [(True, "U2", True), (True, "U4", False), (False, "U2", False), (False, "U3", True)],
 )
-def test_someone_can_edit_what_nobody_filed(channel, team, slack, github, is_an_alert, by, may):
+def test_someone_can_edit_and_undo_what_nobody_filed(channel, team, slack, github, is_an_alert, by, may):
     """U2 is allowed, U3 triages, and U4 is neither."""
     slack.add_user("U3", "Cy")
     slack.add_user("U4", "Di")
@@ -92,8 +92,10 @@ def test_someone_can_edit_what_nobody_filed(channel, team, slack, github, is_an_
     channel.run(channel.alert() if is_an_alert else team.say())
 
     Card(team, slack).use("edit", by, title="Mine")
-
     assert (github.issue(1).title == "Mine") == may
+
+    Card(team, slack).use("undo", by)
+    assert (github.issue(1).state == "closed") == may
 
 
 def test_a_message_with_a_reaction_is_left_to_that_run(channel, team, slack, github):
