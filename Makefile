@@ -23,8 +23,12 @@ lint: .venv/ready
 	$(BIN)/lint-imports
 
 bench: .venv/ready
+ifdef BASE
+	PYTHONPATH=. $(BIN)/python benchmarks/compare.py $(BASE) $(ONLY)
+else
 	for benchmark in $(filter-out %_related.py,$(wildcard benchmarks/bench_*.py)); do PYTHONPATH=. $(BIN)/python $$benchmark || exit 1; done
 	PYTHONPATH=. $(BIN)/python benchmarks/bench_related.py $(BUGS)
+endif
 
 picture: .venv/ready
 	$(BIN)/python docs/make_picture.py docs/demo.svg

@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 import itertools
 import json
+import os
 import socket
 import sqlite3
 import statistics
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import requests
@@ -24,6 +26,14 @@ from tests.rig.team import Team
 
 CONNECTIONS, EVENTS, ROUNDS, OLD_ROWS = 32, 6000, 5, 1_000_000
 numbers = itertools.count()
+
+
+@dataclass
+class Round:
+    rate: float
+    latencies: list[float]
+    megabytes: float
+    processor_seconds: float
 
 
 def signed_requests(slack, team, count):
@@ -63,7 +73,9 @@ def one_round(command, env, slack, team, folder):
     try:
         wait_for(lambda: answers(port))
         asyncio.run(load(port, warm_up))
-        return *asyncio.run(load(port, prepared)), megabytes(server.pid)
+        before = processor_seconds(server.pid)
+        rate, latencies = asyncio.run(load(port, prepared))
+        return Round(rate, latencies, megabytes(server.pid), processor_seconds(server.pid) - before)
     finally:
         server.kill()
 
@@ -73,17 +85,23 @@ def answers(port):
         return requests.get(f"http://127.0.0.1:{port}/healthz").ok
 
 
+def family(pid):
+    """The folders in /proc of a process and of all its descendants."""
+    yield (folder := Path(f"/proc/{pid}"))
+    for file in folder.glob("task/*/children"):
+        for child in file.read_text().split():
+            yield from family(child)
+
+
 def megabytes(pid):
-    """Of a process and its children, counting shared pages once."""
-    children = [
-        int(each)
-        for file in Path(f"/proc/{pid}/task").glob("*/children")
-        for each in file.read_text().split()
-    ]
-    own = next(
-        line for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines() if line.startswith("Pss:")
-    )
-    return int(own.split()[1]) * 1024 / 1e6 + sum(map(megabytes, children))
+    """Counting shared pages once."""
+    lines = (line for each in family(pid) for line in (each / "smaps_rollup").read_text().splitlines())
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) * 1024 / 1e6
+
+
+def processor_seconds(pid):
+    stats = ((each / "stat").read_text().rpartition(")")[2].split() for each in family(pid))
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")  # User and system.
 
 
 def inbox_with(rows, file):
@@ -119,16 +137,17 @@ def main(slack, github, folder):
             results[rows].append(one_round([ONRECORD, "serve", "--port"], settings, slack, team, folder))
     assert all(stored(file) == rows + ROUNDS * (EVENTS + 200) for rows, file in inboxes.items())
 
-    rate = {name: statistics.median(each[0] for each in rounds) for name, rounds in results.items()}
-    p99 = statistics.quantiles([seconds for each in results[0] for seconds in each[1]], n=100)[-1]
+    rate = {name: statistics.median(each.rate for each in rounds) for name, rounds in results.items()}
+    p99 = statistics.quantiles([seconds for each in results[0] for seconds in each.latencies], n=100)[-1]
     print(f"Bridge, {CONNECTIONS} connections, median of {ROUNDS} interleaved rounds")
     report("Bolt: acks a second", rate["bolt"])
     report("onrecord: acks a second", rate[0])
     report("onrecord over Bolt", rate[0] / rate["bolt"], "x", at_least=1.5)
     report("onrecord: p99", p99 * 1000, "ms", at_most=100)
-    report("onrecord: memory of both processes", max(each[2] for each in results[0]), "MB", at_most=150)
+    report("onrecord: memory of both processes", max(each.megabytes for each in results[0]), "MB", at_most=150)
     report("With a million old rows, over without", rate[OLD_ROWS] / rate[0], "x", at_least=0.8)
 
 
-with tempfile.TemporaryDirectory() as name, FakeSlack() as slack, FakeGitHub(check=False) as github:
-    main(slack, github, Path(name))
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name, FakeSlack() as slack, FakeGitHub(check=False) as github:
+        main(slack, github, Path(name))

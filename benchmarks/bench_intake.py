@@ -19,7 +19,7 @@ from tests.rig.tools import VENV_BIN, WHEELS
 ROUNDS = 5
 
 
-def intake(command, others, folder):
+def intake(command, others, folder, settings=None):
     """The message is years old, and every other issue is newer."""
     with FakeSlack() as slack, FakeGitHub(check=False) as github:
         env = product_env(slack, github)
@@ -30,9 +30,9 @@ def intake(command, others, folder):
         github.calls.clear()
         ts = team.say(ts="1500000000.000100")
         slack.react("C1", ts, "U2")
-        seconds = measure([*command, "run"], env | team.event_for(ts), folder).seconds
+        run = measure([*command, "run"], env | team.event_for(ts) | (settings or {}), folder)
         assert len(slack.posts) == 2
-        return seconds, len(github.calls)
+        return run, len(github.calls)
 
 
 def cold(folder):
@@ -51,14 +51,15 @@ def cold(folder):
     script = f"{unpack['run']}{install['run']}"
     installing = measure(["bash", "-ec", script], settings | {"GITHUB_ACTION_PATH": action}, folder).seconds
     python = (folder / "output").read_text().strip().removeprefix("python=")
-    return installing, intake([python, "-I", "-m", "onrecord_cli"], 50, folder)[0]
+    return installing, intake([python, "-I", "-m", "onrecord_cli"], 50, folder)[0].seconds
 
 
 def main(folder):
     print("Intake job")
     for others in (50, 5000):
-        seconds, calls = zip(*(intake([ONRECORD], others, folder) for _ in range(ROUNDS)), strict=True)
-        report(f"{others:,} other issues: median of {ROUNDS}", statistics.median(seconds), "s", at_most=1.5)
+        runs, calls = zip(*(intake([ONRECORD], others, folder) for _ in range(ROUNDS)), strict=True)
+        seconds = statistics.median(run.seconds for run in runs)
+        report(f"{others:,} other issues: median of {ROUNDS}", seconds, "s", at_most=1.5)
         report(f"{others:,} other issues: GitHub calls", max(calls), at_most=10)
     if not WHEELS.exists():
         sys.exit("The cold install needs the job's wheels. Run: .ci/tools wheels")
@@ -67,5 +68,6 @@ def main(folder):
     report("Cold: install and first run", installing + running, "s")
 
 
-with tempfile.TemporaryDirectory() as name:
-    main(Path(name))
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))
