@@ -144,7 +144,9 @@ def main(slack, github, folder):
     report("onrecord: acks a second", rate[0])
     report("onrecord over Bolt", rate[0] / rate["bolt"], "x", at_least=1.5)
     report("onrecord: p99", p99 * 1000, "ms", at_most=100)
-    report("onrecord: memory of both processes", max(each.megabytes for each in results[0]), "MB", at_most=150)
+    report(
+        "onrecord: memory of both processes", max(each.megabytes for each in results[0]), "MB", at_most=150
+    )
     report("With a million old rows, over without", rate[OLD_ROWS] / rate[0], "x", at_least=0.8)
 
 

@@ -83,6 +83,7 @@ def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any
         log.warning(f"{name} is not set. Triggers are stored, and wait until it is.")
     log.info("listening", extra={"url": url, "delivery": settings.delivery})
     gc.freeze()  # All that is loaded by now stays, so no ack need wait while it is searched for garbage.
+    gc.set_threshold(10_000)  # The command's own is for a short job, and would let garbage pile up.
     return service.app
 
 

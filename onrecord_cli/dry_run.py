@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from actions.model.ask import model_for
 from actions.registry import entry_point
 from actions.runtime.dry_run_settings import dry_settings
 from actions.runtime.session import Session
@@ -16,6 +15,7 @@ from onrecord.core.logs import log
 from onrecord.fixture_files import FixtureData, load
 from onrecord.settings import Settings
 from onrecord.settings.routes import FORMS_FOLDER
+from onrecord_cli.startup import model_for
 from safe_outputs.report import Report
 
 

@@ -16,8 +16,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from actions.registry import JOBS
+from onrecord.core.lazy_regex import compile_all
 from onrecord.core.modules import load_modules
-from onrecord.markup.words import stem
 from onrecord_cli.__main__ import launch
 from safe_outputs.templates.library import Library
 
@@ -26,7 +26,7 @@ def warm_up() -> None:
     for module in ("onrecord_cli.commands.run", JOBS["reactions"], JOBS["postbacks"]):
         import_module(module)
     load_modules("actions.reactions.rules")
-    stem("loading")
+    compile_all()
     Library(None).compile(
         "_byline", "_copied", "_quote", "_source", "_summary", "intake_issue", "filed_reply"
     )

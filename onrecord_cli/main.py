@@ -47,7 +47,7 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Imports and saved files make a great many objects and little garbage. At exit, none matters.
-        gc.set_threshold(100_000)
+        gc.set_threshold(500_000)
         atexit.register(gc.freeze)
         from onrecord.core.concealment import HIDDEN, concealment
         from onrecord.core.errors import OnrecordError

@@ -3,12 +3,14 @@
 import click
 
 from actions.model.engines import check_engine
+from actions.model.questions import NO_MODEL, Model
 from actions.runtime.event import Event
 from onrecord.core.concealment import concealment
 from onrecord.core.errors import InputError
 from onrecord.core.logs import configure_logging
 from onrecord.settings import Settings
 from onrecord.settings.loading import load_settings
+from safe_outputs.report import Report
 
 
 def start() -> Settings:
@@ -29,6 +31,14 @@ def conceal_if_public(settings: Settings) -> None:
     # If the event does not say, a hub is taken to be public.
     if not told.get("private", not settings.github_app_id):
         concealment.hub, *concealment.others = settings.repositories
+
+
+def model_for(settings: Settings, report: Report) -> Model:
+    if not settings.model:
+        return NO_MODEL
+    from actions.model.ask import DirectModel  # Slow to import, and most jobs have no model.
+
+    return DirectModel(settings, report)
 
 
 def this_event(settings: Settings, job: str | None) -> Event:

@@ -72,7 +72,8 @@ class Mentions:
         self, settings: Settings, slack: SlackSource, repositories: Mapping[str, OpenIssues]
     ) -> None:
         self._settings, self._slack, self._repositories = settings, slack, repositories
-        self._repositories_for = cache(settings.repositories_for)
+        # By channel, with its own repository first.
+        self._files_into = cache(lambda id: [name.lower() for name in settings.repositories_for(id)])
 
     def in_thread(self, thread: Thread) -> Iterator[IssueMention]:
         channel = self._slack.channel(thread[0].channel_id)
@@ -103,13 +104,13 @@ class Mentions:
 
     def _named_in(self, message: Message) -> dict[IssueId, str]:
         """A title counts only in the repositories that the channel files into, and only if one has it."""
-        own, *routed = map(str.lower, self._repositories_for(message.channel_id))
-        named: dict[IssueId, str] = {
-            IssueId(name, number): matched_by
-            for name, home in self._repositories.items()
-            for number, matched_by in home.naming.issues_in(message, is_home=name.lower() == own).items()
-            if matched_by != "title" or name.lower() in (own, *routed)
-        }
+        files_into = self._files_into(message.channel_id)
+        named: dict[IssueId, str] = {}
+        for name, home in self._repositories.items():
+            found = home.naming.issues_in(message, is_home=name.lower() == files_into[0])
+            for number, matched_by in found.items():
+                if matched_by != "title" or name.lower() in files_into:
+                    named[IssueId(name, number)] = matched_by
         if len(named) < 2:
             return named
         titles = {each: self._title_of(each) for each, matched_by in named.items() if matched_by == "title"}

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from actions.model.job import Problem, Usage
-from actions.model.questions import NO_MODEL, Answer, Model, Question
+from actions.model.questions import Answer, Model, Question
 from actions.model.tools import Tool, ToolError
 from onrecord.core.errors import describe_problems
 from onrecord.core.skips import Skip
@@ -129,7 +129,3 @@ class AnswerReplay(DirectModel):
     def recall(self, form: type[Answer]) -> list[Answer]:
         checked = (self._checked(each, form) for each in self._given.values() or [Answered()])
         return [answer for answer in checked if answer is not None]
-
-
-def model_for(settings: Settings, report: Report) -> Model:
-    return DirectModel(settings, report) if settings.model else NO_MODEL

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.github.source import GitHubSource, command_in, trusted_marker
 from onrecord.markup.github_html import without_html
 from onrecord.records.github import Comment, Issue
 
 FOR_THE_THREAD = ("ask", "slack")
 # GitHub folds away the message that a reply by email quotes, which is often a colleague's comment.
-_QUOTED_EMAIL = re.compile(
+_QUOTED_EMAIL = lazy_regex(
     r"""^(?:
         # "On DATE, NAME <ADDRESS> wrote:" in any language, which may be wrapped. GitHub masks the address.
         (?:(?=.*20[0-9]{2})(?=.*[0-9]:[0-9]).*\n(?!.*[0-9]:[0-9])|.+\n(?=[>\ <]*(?:notifications|\*{3})@))?
@@ -22,11 +23,11 @@ _QUOTED_EMAIL = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # An answer typed into the quoted mail. Where the mail is not marked as quoted, no answer can be told from it.
-_QUOTED_AT_ONCE = re.compile(r".*\n+>")
-_BETWEEN_QUOTES = re.compile(r"^>.*\n\n+((?:[^>\n].*\n)+)(?=\n*>)", re.MULTILINE)
-_SIGNATURE = re.compile(r"^(?:-- |Sent from my \w+(?: \w+){0,2}|Get Outlook for .*)$", re.MULTILINE)
+_QUOTED_AT_ONCE = lazy_regex(r".*\n+>")
+_BETWEEN_QUOTES = lazy_regex(r"^>.*\n\n+((?:[^>\n].*\n)+)(?=\n*>)", re.MULTILINE)
+_SIGNATURE = lazy_regex(r"^(?:-- |Sent from my \w+(?: \w+){0,2}|Get Outlook for .*)$", re.MULTILINE)
 # Whoever has the address in it can unsubscribe the comment's author.
-_FOOTER = re.compile(
+_FOOTER = lazy_regex(
     r"Reply to this email directly|You are receiving this because|/notifications/unsubscribe"
 )
 

@@ -6,27 +6,29 @@ The rules for follow-ups know English only.
 import re
 from dataclasses import dataclass
 
+from onrecord.core.lazy_regex import lazy_regex
+
 REMINDER_COMMANDS = ("remind", "reminders", "watch")
 # Slack's limit is 40,000, and this runs before the ack.
 _LONGEST = 4000
-_QUOTED = re.compile(r"```.*?```|`[^`\n]*`|^(?:&gt;|>).*?$", re.MULTILINE | re.DOTALL)
-_MENTION = re.compile(r"<(?:@(\w+)|![\w^]+)(?:\|[^<>]*)?>")
-_LINK = re.compile(r"<[a-z]+:[^<>]*>|https?://\S+")
-_GREETING = re.compile(r"\s*(?:(?:hey|hi|hello|thanks|cc|fyi|ping)\W+?)?(?=<)", re.IGNORECASE)
-_COMMAND = re.compile(
+_QUOTED = lazy_regex(r"```.*?```|`[^`\n]*`|^(?:&gt;|>).*?$", re.MULTILINE | re.DOTALL)
+_MENTION = lazy_regex(r"<(?:@(\w+)|![\w^]+)(?:\|[^<>]*)?>")
+_LINK = lazy_regex(r"<[a-z]+:[^<>]*>|https?://\S+")
+_GREETING = lazy_regex(r"\s*(?:(?:hey|hi|hello|thanks|cc|fyi|ping)\W+?)?(?=<)", re.IGNORECASE)
+_COMMAND = lazy_regex(
     r"[\s:,`*_]*(?:!([a-z][a-z0-9-]{0,30})[`*_]*(?:\s+(\S.*?))??|(?:cancel|stop)(?: that| it| this)?)"
     r"(?:,? please)?[\s.!?`*_]*",
     re.IGNORECASE,
 )
-_EMOJI = re.compile(r":[\w+'-]+:")
+_EMOJI = lazy_regex(r":[\w+'-]+:")
 _PLEASANTRIES = """a again ah all appreciate appreciated awesome brilliant cheers clear cool excellent for
 good got great haha helpful helped helps i is it k lol lot lovely makes many much nice noted oh ok okay one
 perfect s see sense so sounds super sweet ta thank thanks that the this thx ty understood very was worked
 works wow you your"""
 _PLEASANT = frozenset(_PLEASANTRIES.split())
-_THANKS = re.compile(r"thank|thx|cheers|\bty\b")
+_THANKS = lazy_regex(r"thank|thx|cheers|\bty\b")
 # Only as its last clause: "never mind the tests, file it" does want something.
-_NO_REPLY = re.compile(
+_NO_REPLY = lazy_regex(
     r"(?:^|[,.;(-] ?)(?:no (?:need to (?:reply|answer|respond)|(?:reply|answer|response) needed)"
     r"|(?:please )?don['’]?t (?:reply|answer|respond)|never ?mind)[\s.!)]*$|^note to self"
 )
@@ -34,7 +36,7 @@ _LEAD_IN = (
     r"\W*(?:(?:ok(?:ay)?|thanks|thank you|great|cool|nice|yes|yep|no|nope|and|but|so|now|then|also|actually"
     r"|oh|just|wait|hmm+|sorry|next)\b\W*)*"
 )
-_IMPERATIVE = re.compile(
+_IMPERATIVE = lazy_regex(
     _LEAD_IN + r"(?:please|pls|add|assign|cancel|change|check|close|comment|compare|continue|create|delete"
     r"|describe|dig|dm|do (?:it|that|this|both|the)|draft|drop|elaborate|expand|explain|file|find|fix|give"
     r"|go (?:ahead|on)|include|keep|label|link|list|look|make|mention|move|open|pause|put|read|remind|remove"
@@ -43,11 +45,11 @@ _IMPERATIVE = re.compile(
     r"|(?:that['’]?s|that is|you['’]?re|you are) (?:wrong|not right|incorrect)|you missed)\b"
     r"(?!:| (?:is|was|are|were|looks|seems|works|worked|passed|passes|failed|fails)\b)"
 )
-_WHAT = re.compile(_LEAD_IN + r"(?:what (?!a\b)|whats|what['’]s|why|how|where|which|who)\b")
-_WHETHER = re.compile(
+_WHAT = lazy_regex(_LEAD_IN + r"(?:what (?!a\b)|whats|what['’]s|why|how|where|which|who)\b")
+_WHETHER = lazy_regex(
     _LEAD_IN + r"(?:(?:can|could|would|will|did|do) you|(?:is|are|does) (?:it|that|this|there|the))\b"
 )
-_TO_THE_ROOM = re.compile(
+_TO_THE_ROOM = lazy_regex(
     r"\bany(?:one|body) (?:know|remember|else|seen|have|got|here|around|free|want)|\b(?:folks|y['’]?all"
     r"|you guys)\b"
 )

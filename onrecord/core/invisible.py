@@ -1,6 +1,6 @@
 """Removes invisible characters, except where a script or an emoji needs them."""
 
-import re
+from onrecord.core.lazy_regex import lazy_regex
 
 # Controls (but for tab and newline), format characters, fillers, selectors, tags and surrogates.
 INVISIBLE = (
@@ -29,17 +29,17 @@ _NEEDED = "|".join(
         r"(?<=[\u3400-\u9fff])[\ufe00-\ufe02\U000e0100-\U000e011f]",
     )
 )
-_CANDIDATE = re.compile(rf"(?={INVISIBLE})(?:({_NEEDED})|.)")
-_COLOUR = re.compile(r"[\x1b\u241b]\[[0-9;]{0,30}[mK]")
+_CANDIDATE = lazy_regex(rf"(?={INVISIBLE})(?:({_NEEDED})|.)")
+_COLOUR = lazy_regex(r"[\x1b\u241b]\[[0-9;]{0,30}[mK]")
 # Copying often loses a code's first character. "[30m" may be minutes, but not in text that resets its colour.
-_BARE_COLOUR = re.compile(r"\ufffd?\[[0-9]{1,3}(?:;[0-9]{1,3}){0,8}m(?!\])")
-_RESET = re.compile(r"\[(?:00?|22|39|[0-9;]{1,30};[0-9]{1,3})m(?!\])")
-_LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_BARE_COLOUR = lazy_regex(r"\ufffd?\[[0-9]{1,3}(?:;[0-9]{1,3}){0,8}m(?!\])")
+_RESET = lazy_regex(r"\[(?:00?|22|39|[0-9;]{1,30};[0-9]{1,3})m(?!\])")
+_LINE_END = lazy_regex(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 
 def strip_invisible(text: str) -> str:
     """Drop what cannot be seen, except inside emoji and scripts that need it. Line ends become `\\n`."""
-    if text.isascii() and text.isprintable():
+    if text.isascii() and text.replace("\n", "").isprintable():
         return text
     return _CANDIDATE.sub(lambda found: found[1] or "", _LINE_END.sub("\n", _COLOUR.sub("", text)))
 

@@ -29,6 +29,7 @@ class FixtureSlack:
         self._identity = identity
         self._messages = messages
         self._has_outsiders = cache(self._look_for_outsiders)
+        self._channel, self._user = cache(directory.channel), cache(self._describe)
         self._replies: dict[Address, list[Message]] = {}
         self._in_channel: dict[str, list[Message]] = {name: [] for name in sorted(directory.channel_names)}
         self._shown: dict[str, list[Message]] = {}
@@ -50,13 +51,10 @@ class FixtureSlack:
         return self._identity
 
     def channel(self, channel_id: str) -> Channel:
-        return self._directory.channel(channel_id)
+        return self._channel(channel_id)
 
     def user(self, user_id: str) -> User:
-        """Someone whom the files do not describe is an ordinary member."""
-        user = self._directory.users.get(user_id) or User.from_api({"id": user_id})
-        name = user.name or self._directory.author_names.get(user_id)
-        return user.model_copy(update={"name": name, "team_id": user.team_id or self._identity.team_id})
+        return self._user(user_id)
 
     def has_outsiders(self, channel_id: str) -> bool:
         """Files list no members, so this goes by who wrote there."""
@@ -101,6 +99,12 @@ class FixtureSlack:
 
     def permalink(self, message: Message) -> str:
         return message.permalink or permalink_at(self._identity.url, message)
+
+    def _describe(self, user_id: str) -> User:
+        """Someone whom the files do not describe is an ordinary member."""
+        user = self._directory.users.get(user_id) or User.from_api({"id": user_id})
+        name = user.name or self._directory.author_names.get(user_id)
+        return user.model_copy(update={"name": name, "team_id": user.team_id or self._identity.team_id})
 
     def _look_for_outsiders(self, channel_id: str) -> bool:
         authors = {each.user_id for each in self.all_messages(channel_id) if each.user_id and not each.bot_id}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.github.source import issue_number_in
 from onrecord.markup.from_slack import linked_urls, to_prose
 from onrecord.records.github import Issue
@@ -11,13 +12,13 @@ from onrecord.records.slack import Message
 
 MatchedBy = Literal["issue_url", "issue_number", "title"]
 
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"(?:(?<![\w/.-])(?<!#)(?P<repository>[\w.-]{1,40}/[\w.-]{1,100}) ?#"
     r"|\b(?P<noun>issue|ticket)(?: no\.| number)? ?#?|(?:(?<![\w/&#])|(?<=[0-9]/))#)"
     r"(?P<number>[1-9][0-9]{0,8})(?![\w%]|[.,:/-][0-9])",
     re.IGNORECASE,
 )
-_COUNTED_THING = re.compile(
+_COUNTED_THING = lazy_regex(
     r"\b(?:account|alert|attempt|batch|bill|build|case|claim|client|colou?r|contract|customer|day|deal|deploy"
     r"|deployment|episode|floor|gate|grey|gray|hex|incident|invoice|item|job|line|mr|number|option|order|page"
     r"|phase|pipeline|po|point|priority|question|quote|rank|ranked|reason|receipt|release|room|round|row|rule"
@@ -25,39 +26,39 @@ _COUNTED_THING = re.compile(
     r"|week|background|border|fill|font|text)(?: is|:)? $",
     re.IGNORECASE,
 )
-_AS_A_VERB = re.compile(
+_AS_A_VERB = lazy_regex(
     r"(?:\b(?:anyone|can|could|i|just|please|should|someone|to|we|will|you)|['’](?:ll|d)|let['’]s) \w+ $",
     re.IGNORECASE,
 )
-_ANY_ISSUE = re.compile(r"\b(?:an?|another|any|no|same|similar|that|the|this) $", re.IGNORECASE)
+_ANY_ISSUE = lazy_regex(r"\b(?:an?|another|any|no|same|similar|that|the|this) $", re.IGNORECASE)
 # As in "stripe-node #42".
-_OTHER_PROJECT = re.compile(r"(?<![\w-])(?!re-)[a-z]+(?:-[a-z]+)+(?<!-up) $")
-_OTHER_TRACKER = re.compile(
+_OTHER_PROJECT = lazy_regex(r"(?<![\w-])(?!re-)[a-z]+(?:-[a-z]+)+(?<!-up) $")
+_OTHER_TRACKER = lazy_regex(
     r"\b(?:freshdesk|helpdesk|intercom|jira|linear|salesforce|sentry|support|their|upstream|vendor|zendesk)"
     r"(?:['’]s)? $",
     re.IGNORECASE,
 )
-_BEFORE_A_RANK = re.compile(
+_BEFORE_A_RANK = lazy_regex(
     r"(?:\b(?:a|are|at|be|her|his|(?<!issue )(?<!ticket )(?<!bug )is|its|my|now|our|still|the"
     r"|their|was|your|choose|prefer|vote for|(?:go|going|went) with)|['’](?:s|re|m)) $",
     re.IGNORECASE,
 )
-_AFTER_A_RANK = re.compile(
+_AFTER_A_RANK = lazy_regex(
     r" (?:ask|cause|choice|complaint|concern|fan|goal|pick|place|priority|problem|reason|request|rule|spot"
     r"|thing|(?:in|on) (?:my|our|the|your) (?:agenda|list))\b",
     re.IGNORECASE,
 )
-_AFTER_AN_AMOUNT = re.compile(
+_AFTER_AN_AMOUNT = lazy_regex(
     r" (?:credits|days|hours|hrs|invoices|licen[cs]es|mins|minutes|months"
     r"|new|refunds|times|tokens|weeks|years)\b",
     re.IGNORECASE,
 )
-_ELSEWHERE = re.compile(r" (?:in|on|from) (?:the )?([a-z0-9][a-z0-9.-]*/[\w.-]*\w)")
+_ELSEWHERE = lazy_regex(r" (?:in|on|from) (?:the )?([a-z0-9][a-z0-9.-]*/[\w.-]*\w)")
 _HIGHEST_RANK = 10
 
-_TITLE_PREFIX = re.compile(r"^\[[^\]]{1,30}\]\s*")
-_WORD = re.compile(r"[^\W_]+")
-_HINT = re.compile(r"#[1-9]|issue|ticket")
+_TITLE_PREFIX = lazy_regex(r"^\[[^\]]{1,30}\]\s*")
+_WORD = lazy_regex(r"[^\W_]+")
+_HINT = lazy_regex(r"#[1-9]|issue|ticket")
 # Fewer words than this turn up in talk that is about something else.
 _SHORTEST_TITLE = 3
 

@@ -36,6 +36,7 @@ class RenderedMessage(BaseModel):
     def without(self, secrets: Sequence[str]) -> Self:
         """A known secret may look like nothing, and once wording has cut it, no later check would find it."""
         texts = {name: getattr(self, name) for name in ("markdown", "plain", "subject")}
-        update = {name: redact_source(text, secrets) for name, text in texts.items() if text}
+        update = {name: text and redact_source(text, secrets) for name, text in texts.items()}
         fields = tuple(FormField(*(redact_source(text, secrets) for text in each)) for each in self.fields)
-        return self.model_copy(update={**update, "fields": fields})
+        is_same = update == texts and fields == self.fields
+        return self if is_same else self.model_copy(update={**update, "fields": fields})

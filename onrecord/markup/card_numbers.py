@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.random_words import is_named_as_an_id
 from onrecord.markup.secret_shapes import Range
 
-_FOUR_DIGITS = re.compile("[0-9][0-9]{3}")
-_CARD = re.compile(
+_FOUR_DIGITS = lazy_regex("[0-9][0-9]{3}")
+_CARD = lazy_regex(
     r"""(?<![\w/+\#-])(?<!\d[.,])
         (?: \d{14,19} | \d{4}([ \xa0.-]) (?: \d{6}\1\d{4,5} | \d{4}\1\d{4}\1\d{3,4}(?P<more>\1\d{3}\b)? ) )
         (?![\w]|[.,-]\d)""",
     re.X | re.A,
 )
-_ISSUED = re.compile(
+_ISSUED = lazy_regex(
     r"""4\d{15}(?:\d{3})?  # Visa
       | (?:5[1-5]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}  # Mastercard
       | 3[47]\d{13}  # American Express

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.secret_shapes import Range
 
-_EMAIL = re.compile(
+_EMAIL = lazy_regex(
     r"""(?<![\w.+-]) (?:mailto:)? (?P<name>[\w.+-]{1,64}?(?:'[\w.+-]{1,40}?)?)
         (?:\\?@|%40|[ ]?[(\[]at[)\]][ ]?) (?:[\w-]{1,63}+\.){1,8}
         (?P<ending>[^\W\d_]{2,24}+) (?![^\W_]|_[a-z0-9])""",
@@ -17,12 +18,12 @@ _FILE_ENDINGS = frozenset(
 )
 
 _DASH = "[-‐‑–]"
-_DIGITS = re.compile(
+_DIGITS = lazy_regex(
     rf"""(?: (?<![A-Za-z0-9.+\#/$€£-])(?<!\w_) | (?<=[\#/.-])(?=[+(]) )
         \(?\+?\(?\d (?: \)? (?:[ ./]|[ ]?{_DASH}[ ]?)? \(? \d ){{6,40}}+""",
     re.X | re.A,
 )
-_PHONE = re.compile(
+_PHONE = lazy_regex(
     r"""# With its country
         \(?\+\(?[1-9].* | 00[1-9]\d*[ -].*
         # North America
@@ -33,12 +34,12 @@ _PHONE = re.compile(
       | \(\d{2,4}\)[ ]?\d{3,5}[ -]\d{4} | [6-9]\d{4}[ ]\d{5} | 1[3-9]\d[ -]\d{4}[ -]\d{4}""",
     re.X,
 )
-_NO_PHONE = re.compile(
+_NO_PHONE = lazy_regex(
     r"""(?:\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4})(?:[ ].*)?  # A date
       | \d{1,3}(?:\.\d{1,3}){3} | \+?\d+\.\d+""",
     re.X,
 )
-_PHONE_CUE = re.compile(
+_PHONE_CUE = lazy_regex(
     r"""(?: phone | 电话 | 電話 | \b(?: tel | tel[eé]fono? | mobile | cell | fax | whatsapp | sms | dial
             | (?:my|his|her|their)[ ]number | call[ ](?:me|us|him|her|them) | \Acall | please[ ]call
             | (?:call|ring|text|reach|contact)(?:ed|ing)? (?:[ ]\w{1,20}){0,2}? [ ](?:at|on|back) ) )

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from types import MappingProxyType
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.links import addresses_in
 from onrecord.markup.parsing import Block, parse
 from onrecord.markup.redaction import redact, redact_source
@@ -33,11 +34,11 @@ _DELIMITERS = {"strong": "*", "em": "_", "s": "~"}
 _CHECKBOXES = {" ": "☐ ", "x": "☑ ", "": ""}
 _LONGEST_REPEATED_HEADER = 200
 # Thai, Chinese, Japanese and Korean, and their punctuation, where no space need come after a word.
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3001-\u9fff\uac00-\ud7af\uff00-\uffef]")
-_BOLD = re.compile(r"\*\*([^*\s](?:[^*\n]*[^*\s])?)\*\*")
-_SCHEME = re.compile(r"\A(?:https?://|mailto:)?(?:www\.)?", re.I)
+_UNSPACED = lazy_regex(r"[\u0e00-\u0e7f\u3001-\u9fff\uac00-\ud7af\uff00-\uffef]")
+_BOLD = lazy_regex(r"\*\*([^*\s](?:[^*\n]*[^*\s])?)\*\*")
+_SCHEME = lazy_regex(r"\A(?:https?://|mailto:)?(?:www\.)?", re.I)
 # An ending with a letter that is not ASCII, as in a look-alike of .com.
-_FOREIGN_DOMAIN = re.compile(r"\w\.[A-Za-z]{0,20}[^\W\d_A-Za-z]")
+_FOREIGN_DOMAIN = lazy_regex(r"\w\.[A-Za-z]{0,20}[^\W\d_A-Za-z]")
 
 
 def slack_text(

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.redaction import REDACTED
 from onrecord.markup.spans import LinkSpan, Span, merged, relinked, rewrite_links, spelled_out, text_of
 from onrecord.markup.urls import bare_urls, host_of, is_linkable, link_target
 
 # Each match takes in the rest of its word: a remainder would start a text node, where @name is live.
-LIVE = re.compile(
+LIVE = lazy_regex(
     r"""(?: (?<![a-z0-9]) (?: (?-i:@[A-Z][a-zß-ž]+\ [A-ZÀ-Þ][a-zß-ž]+) | @[a-z0-9] | gh-\d | xmpp:(?=\S) )
           | (?<![\w.+-]) [\w.+-]++ @ (?: [\w.+-]*+@ | [0-9a-f]{7,40}\b )
           | (?: (?<![\w.-]) [\w.-]++/[\w.-]++ )? \#\d
@@ -20,16 +21,16 @@ LIVE = re.compile(
         ) (?: [\w@\#/.:+À-ÖØ-öø-ɏ-]*[a-z0-9@\#À-ÖØ-öø-ɏ] )?""",
     re.I | re.X | re.A,
 )
-_NAME = re.compile(r"@[A-Za-z0-9][\w.'’-]*(?: [\w.'’()|-]+){1,4}")
+_NAME = lazy_regex(r"@[A-Za-z0-9][\w.'’-]*(?: [\w.'’()|-]+){1,4}")
 # A whole formula, or any dollar sign that could end one. "$5 or $10" is neither.
-_MATH = re.compile(r"\$\$+|\$[^\s$|][^$|\n]*+(?<!\s)\$(?![A-Za-z0-9$])|(?<!\s)\$(?![A-Za-z0-9])")
+_MATH = lazy_regex(r"\$\$+|\$[^\s$|][^$|\n]*+(?<!\s)\$(?![A-Za-z0-9$])|(?<!\s)\$(?![A-Za-z0-9])")
 # Without one of these characters, nothing here can match.
-_WORTH_A_LOOK = re.compile(r"[@#$:/.`-]")
-_SIGIL_AT_END = re.compile(r"(?:[@#]|\bgh-)\Z", re.I)
-_ISSUE_PATH = re.compile(r"/(?:issues|pulls?|discussions)/[/.]*\d", re.I)
-_ISSUE_NUMBER = re.compile(r"(?:[\w.-]+/[\w.-]+)?#\d+")
-_CLOSING_KEYWORD = re.compile(r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) ?:? ?\Z", re.I)
-_AUTHORITY = re.compile(r"https?://[^/?#]*", re.I)
+_WORTH_A_LOOK = lazy_regex(r"[@#$:/.`-]")
+_SIGIL_AT_END = lazy_regex(r"(?:[@#]|\bgh-)\Z", re.I)
+_ISSUE_PATH = lazy_regex(r"/(?:issues|pulls?|discussions)/[/.]*\d", re.I)
+_ISSUE_NUMBER = lazy_regex(r"(?:[\w.-]+/[\w.-]+)?#\d+")
+_CLOSING_KEYWORD = lazy_regex(r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) ?:? ?\Z", re.I)
+_AUTHORITY = lazy_regex(r"https?://[^/?#]*", re.I)
 
 
 def defused(spans: list[Span], server_url: str) -> list[Span]:

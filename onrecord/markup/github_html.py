@@ -7,6 +7,8 @@ import html
 import re
 from urllib.parse import quote
 
+from onrecord.core.lazy_regex import lazy_regex
+
 _MARKS = {
     "**": "b strong",
     "*": "i em",
@@ -19,7 +21,7 @@ _MARKS = {
 }
 _MARK_OF = {tag: mark for mark, tags in _MARKS.items() for tag in tags.split()}
 _NEED_AN_END = {"a", *(tag for tag, mark in _MARK_OF.items() if mark.strip())}
-_PARTS = re.compile(
+_PARTS = lazy_regex(
     rf"""(?P<code> ^[ >]*(?P<fence>`{{3,}}+(?!.*`)|~{{3,}}+) (?s:.*?) (?:^[ >]*(?P=fence)|\Z)
                 | (?<!`)(?P<ticks>`{{1,3}})(?!`) .+? (?<!`)(?P=ticks)(?!`) )
       | (?P<hidden> <!--(?s:.*?)(?:-->|\Z) | ^\[[^\]\n]+\]:[ ]*(?:\#|<>)(?:[ ].*)?$ )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.parsing import Block, parse, walk
 from onrecord.markup.references import with_references
 from onrecord.markup.spans import LinkSpan, spans_of
@@ -16,7 +17,7 @@ from onrecord.markup.urls import (
     link_target,
 )
 
-_ADDRESS = re.compile(
+_ADDRESS = lazy_regex(
     rf"""(?P<url> (?: https?:// | (?<![a-z0-9+])(?![a-z0-9+]{{1,20}}https?://)[a-z][a-z0-9+]{{1,20}}:// )
                   (?:[^\s/<>|]*@)? {URL_TAIL} )
        | (?<![\w.+-]) (?P<email>{EMAIL})(?![/@])
@@ -25,17 +26,17 @@ _ADDRESS = re.compile(
          (?!://|\() (?::\d{{1,5}}(?=/))? (?P<more>(?=/|\?\w))?""",
     re.I | re.X,
 )
-_PATH = re.compile(URL_TAIL)
-_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_PATH = lazy_regex(URL_TAIL)
+_IP_ADDRESS = lazy_regex(r"\d{1,3}(?:\.\d{1,3}){3}")
 # Without a path, most endings are likelier a file (.py, .md, .sh) or an attribute (.id, .name).
-_PLAINLY_DOMAIN = re.compile(
+_PLAINLY_DOMAIN = lazy_regex(
     "ai|app|au|be|biz|br|ca|ch|cloud|cn|co|com|cz|de|dev|dk|edu|es|eu|fi|fr|fyi|ga|gg|gov|gq|ie|info|io|ir"
     "|jp|kr|ly|me|mx|net|nl|nz|online|org|pt|ru|se|site|su|tech|tk|tv|tw|ua|uk|us|vip|ws|xyz|za"
 )
-_SHORT_NAME = re.compile(r"[\w-]+\.\w+")  # Socket.IO
-_ON_THIS_MACHINE = re.compile(r"https?://(?:localhost|127\.0\.0\.1)(?::[0-9]+)?(?:/|$)")
-_IN_CODE = re.compile(r"(?!www\.)[\w.]+|(?:postgres(?:ql)?|mysql|sqlite|redis|mongodb|amqp|s3)://\S*")
-_FILE_ENDING = re.compile("cc|java|md|ml|mov|pl|pm|py|rs|sh|so|tf|zip")
+_SHORT_NAME = lazy_regex(r"[\w-]+\.\w+")  # Socket.IO
+_ON_THIS_MACHINE = lazy_regex(r"https?://(?:localhost|127\.0\.0\.1)(?::[0-9]+)?(?:/|$)")
+_IN_CODE = lazy_regex(r"(?!www\.)[\w.]+|(?:postgres(?:ql)?|mysql|sqlite|redis|mongodb|amqp|s3)://\S*")
+_FILE_ENDING = lazy_regex("cc|java|md|ml|mov|pl|pm|py|rs|sh|so|tf|zip")
 _AUTOLINKED = ("http://", "https://", "www.", "mailto:")
 
 

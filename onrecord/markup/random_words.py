@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.randomness import is_random, is_readable
 from onrecord.markup.secret_shapes import Range
 
@@ -13,44 +14,44 @@ _SHORTEST_HEX = 32
 _DIGEST_LENGTHS = (32, 40, 56, 64, 96, 128)
 _LOOK_BACK = 60
 
-_WORD = re.compile(rf"(?<![\w+/~.-])[\w+/~.-]{{{_SHORTEST},}}+(?:={{1,2}}(?![\w=\"']\w))?", re.A)
-_URL = re.compile(r"(?:://|(?<![\w.-])(?:[a-z0-9-]{1,63}+\.){1,5}[a-z]{2,6}/)[^\s<>\"`|]*+")
-_PART = re.compile(r"[A-Za-z0-9+]+")
-_HEX = re.compile(r"[0-9a-f]+|[0-9A-F]+")
-_ULID = re.compile("0[0-7][0-9A-HJKMNP-TV-Z]{24}")
-_LONG_HEX = re.compile(rf"[0-9a-f]{{{_SHORTEST_HEX},}}|[0-9A-F]{{{_SHORTEST_HEX},}}")
+_WORD = lazy_regex(rf"(?<![\w+/~.-])[\w+/~.-]{{{_SHORTEST},}}+(?:={{1,2}}(?![\w=\"']\w))?", re.A)
+_URL = lazy_regex(r"(?:://|(?<![\w.-])(?:[a-z0-9-]{1,63}+\.){1,5}[a-z]{2,6}/)[^\s<>\"`|]*+")
+_PART = lazy_regex(r"[A-Za-z0-9+]+")
+_HEX = lazy_regex(r"[0-9a-f]+|[0-9A-F]+")
+_ULID = lazy_regex("0[0-7][0-9A-HJKMNP-TV-Z]{24}")
+_LONG_HEX = lazy_regex(rf"[0-9a-f]{{{_SHORTEST_HEX},}}|[0-9A-F]{{{_SHORTEST_HEX},}}")
 
-_FOLDER = re.compile(r"(?:\A|/)(?:[A-Z]?[a-z]{3,}+(?:[._-][\w.-]*+)?|[.~]\.?|\.[a-z]++)/")
-_WINDOWS_FOLDER = re.compile(r"(?:\b[A-Z]:|\\[\w .-]{2,})\\\Z")
-_FILE_OR_HOST = re.compile(r"\.(?:[a-z][a-z0-9]{1,7})\Z")
-_IMAGE = re.compile(r"\w/[\w.-]+[:@]\Z")
+_FOLDER = lazy_regex(r"(?:\A|/)(?:[A-Z]?[a-z]{3,}+(?:[._-][\w.-]*+)?|[.~]\.?|\.[a-z]++)/")
+_WINDOWS_FOLDER = lazy_regex(r"(?:\b[A-Z]:|\\[\w .-]{2,})\\\Z")
+_FILE_OR_HOST = lazy_regex(r"\.(?:[a-z][a-z0-9]{1,7})\Z")
+_IMAGE = lazy_regex(r"\w/[\w.-]+[:@]\Z")
 _KINDS_OF_ID = (
     r"id|[ug]uid|ulid|cid|arn|trace(?:parent)?|span|request|req|correlation|transaction|txn?|event|evt|msg"
     r"|commit|rev(?:ision)?|sha-?\d{0,3}|md5|h1|hash|digest|checksum|integrity|etag|fingerprint|thumbprint"
     r"|version|build|release|branch|main|master|tag|image|container|job|run|cache|cursor|nonce|boundary"
 )
-_LABEL = re.compile(
+_LABEL = lazy_regex(
     rf"(?:(?<![a-z])(?:{_KINDS_OF_ID})|(?-i:(?<=[a-z0-9])(?:I[dD]|Hash))|(?:trace|request|span)id|pub(?:lic)?.?key"
     r"|ssh-(?:rsa|ed25519)|nistp\d+)s?(?:-\d)?(?:[\"'`*]{0,3}(?: is| was| ?[:=#])?[ \"'`*(\[]{0,4})\Z"
     r"|;base64,\Z",
     re.I,
 )
-_SESSION_LABEL = re.compile(r"(?:sess(?:ion)?|secret).?id\W*\Z", re.I)
-_SAYS_WHAT_IT_IS = re.compile(
+_SESSION_LABEL = lazy_regex(r"(?:sess(?:ion)?|secret).?id\W*\Z", re.I)
+_SAYS_WHAT_IT_IS = lazy_regex(
     rf"(?:[a-z]+[_.-]){{0,3}}(?i:{_KINDS_OF_ID})[_.-]|0x[0-9a-fA-F]+\Z|v?\d+\.\d+"
     r"|[A-Z]{1,6}_[k-l][\w-]{6,40}\Z"  # A node of GitHub's API
     r"|_{1,2}Z[NLTS\d]"  # A symbol of C++ or Rust
 )
-_CERTIFICATE = re.compile(
+_CERTIFICATE = lazy_regex(
     r"BEGIN (?:CERTIFICATE|(?:RSA |PGP )?PUBLIC KEY)[A-Z ]{0,10}-{5}[\w\s+/=\\]*+(?=-{5}END)", re.A
 )
 # What is random in an address mostly names a page, unless the address says that it lets one in.
-_LETS_ONE_IN = re.compile(
+_LETS_ONE_IN = lazy_regex(
     r"(?:hooks?|tokens?|secrets?|keys?|reset|invit(?:e|ation)s?|verify|confirm|magic|auth|login|password)"
     r"(?:[_-][a-z]+)?/(?P<between>(?:[\w-]+/){0,2})\Z|/bot\d+:\Z",
     re.I,
 )
-_PARAMETER = re.compile(r"[?&#](?!utm_|list=|page|cursor|after=|before=)[\w.-]{1,40}(?<!id)(?<!ids)=\Z", re.I)
+_PARAMETER = lazy_regex(r"[?&#](?!utm_|list=|page|cursor|after=|before=)[\w.-]{1,40}(?<!id)(?<!ids)=\Z", re.I)
 
 
 def random_words(text: str) -> Iterator[Range]:

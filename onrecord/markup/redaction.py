@@ -25,11 +25,7 @@ _MOST_PASSES = 4
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
     """Replace whatever looks like a secret, and each `known` value, with `[redacted]`."""
-    return _redact(text, tuple(known))
-
-
-@lru_cache(maxsize=256)  # One text is often checked at several stages.
-def _redact(text: str, known: tuple[str, ...]) -> str:
+    known = tuple(known)
     for _ in range(_MOST_PASSES):
         before, text = text, _replace(text, secret_ranges(text, known))
         if text == before:
@@ -53,7 +49,7 @@ def redact_source(markdown: str, known: Iterable[str]) -> str:
 def secret_ranges(text: str, known: Iterable[str] = ()) -> list[Range]:
     """Where the secrets are, in order and without overlaps."""
     known = tuple(known)
-    return _merged(_also_in_disguise(lambda each: _find(each, known), text))
+    return _merged(_also_in_disguise(lambda each: (*_by_their_look(each), *_exact(each, known)), text))
 
 
 def _also_in_disguise(find: Callable[[str], Iterable[Range]], text: str) -> list[Range]:
@@ -64,19 +60,24 @@ def _also_in_disguise(find: Callable[[str], Iterable[Range]], text: str) -> list
     return ranges
 
 
-def _find(text: str, known: Iterable[str]) -> Iterator[Range]:
-    if len(text) >= _SHORTEST_SHAPE:
-        yield from secret_shapes.tokens(text)
-        yield from secret_shapes.assigned_values(text)
-        yield from secret_shapes.private_keys(text)
-        yield from cued_values(text)
-        yield from random_words(text)
-        yield from card_numbers(text)
-    yield from _exact(text, known)
+@lru_cache(maxsize=256)  # One text is often checked at several stages.
+def _by_their_look(text: str) -> tuple[Range, ...]:
+    if len(text) < _SHORTEST_SHAPE:
+        return ()
+    return (
+        *secret_shapes.tokens(text),
+        *secret_shapes.assigned_values(text),
+        *secret_shapes.private_keys(text),
+        *cued_values(text),
+        *random_words(text),
+        *card_numbers(text),
+    )
 
 
 def _exact(text: str, known: Iterable[str]) -> Iterator[Range]:
     for value in filter(None, map(str.strip, known)):
+        if value not in text:
+            continue
         # A value such as "act" must not be found again in what replaced it.
         pattern = re.escape(value) + (f"|{re.escape(REDACTED)}" if value in REDACTED else "")
         yield from (found.span() for found in re.finditer(pattern, text))
@@ -109,6 +110,8 @@ def _merged(ranges: Iterable[Range]) -> list[Range]:
 
 
 def _replace(text: str, ranges: list[Range]) -> str:
+    if not ranges:
+        return text
     kept, done = [], 0
     for start, end in ranges:
         kept.append(text[done:start])

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.randomness import may_be_random
 from onrecord.markup.secret_shapes import (
     Range,
@@ -58,17 +59,17 @@ _LATER = r"(?:[ ][^\n|;&]{0,200}?)??[ ]"
 _VALUE = r"""(?= \\?["'“‘`] (?P<quoted>[^\n"'”’`]{1,100}?) \\?["'”’`]
     | ["'“‘`]{0,3}+ (?P<bare>[^\s"`]{1,100}+) )"""
 
-_END_OF_VALUE = re.compile(r"""[\s"`]|\\["n]|</|<br|[&;,][\w-]{1,40}=|\]\(|\Z""")
+_END_OF_VALUE = lazy_regex(r"""[\s"`]|\\["n]|</|<br|[&;,][\w-]{1,40}=|\]\(|\Z""")
 _PUNCTUATION = ".,;:?)]}>'”’。"
-_OPENS_NOTHING = re.compile(
+_OPENS_NOTHING = lazy_regex(
     r"(?:pub(?:lic|lishable)?|primary|foreign|partition|sort|row|cache|object|s3|idempotency|dedupe?|routing"
     r"|unique|record|message|lock|trigger|host|gpg|pgp|page|next|continuation|resume)[ _.-]?\Z",
     re.I,
 )
-_TALK_OF_A_COMMIT = re.compile(r"\b(?:commit|hash|sha|id)\b", re.I)
-_TALK = re.compile("and|are|argument|but|does|flag|for|from|instead|not|option|parameter|the|was|when|with")
-_COOKIES = re.compile(r"""cookies?["']?[ ]?[:=][ ]?["']?|(?<!\S)(?:--cookie|-b)[ ]["']?""", re.I)
-_COOKIE = re.compile(r"""[ ]?([\w.$-]{1,80}+)=([^\s;"'`]*+)(?:;(?:[ ]?[A-Za-z]{1,12};)*+)?""")
+_TALK_OF_A_COMMIT = lazy_regex(r"\b(?:commit|hash|sha|id)\b", re.I)
+_TALK = lazy_regex("and|are|argument|but|does|flag|for|from|instead|not|option|parameter|the|was|when|with")
+_COOKIES = lazy_regex(r"""cookies?["']?[ ]?[:=][ ]?["']?|(?<!\S)(?:--cookie|-b)[ ]["']?""", re.I)
+_COOKIE = lazy_regex(r"""[ ]?([\w.$-]{1,80}+)=([^\s;"'`]*+)(?:;(?:[ ]?[A-Za-z]{1,12};)*+)?""")
 _COOKIE_ATTRIBUTES = ("domain", "expires", "max-age", "path", "samesite")
 
 

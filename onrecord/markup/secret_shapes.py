@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.randomness import may_be_random
 
 Range = tuple[int, int]
@@ -34,7 +35,7 @@ _WEBHOOKS = (
 )
 # Each with a piece, in lower case, that all its matches hold. Text without that is spared the search.
 _SHAPES = tuple(
-    (piece, re.compile(pattern, re.A))
+    (piece, lazy_regex(pattern, re.A))
     for piece, pattern in (
         ("", "(" + "|".join(_TOKENS) + ")"),
         ("", r"(?<![A-Za-z0-9])(" + "|".join(_WORD_TOKENS) + ")"),
@@ -50,7 +51,7 @@ _SHAPES = tuple(
     )
 )
 
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy_regex(
     r"""(?: (?P<password> pass(?:word|wd|phrase|code) | (?<![a-z])pwd | _pass )
           | secret | token | (?:api|access|secret|private|account|signing|handoff|encryption)[ _-]?key )
         ["'`*]{0,3}
@@ -62,35 +63,35 @@ _ASSIGNMENT = re.compile(
           | ["'`“‘]? (?P<bare>[^\s"`]{1,64}) )""",
     re.I | re.X,
 )
-_IN_EVERY_ASSIGNMENT = re.compile("pass|pwd|secret|token|key")
-_REST_OF_VALUE = re.compile(r"""(?:(?![&;][\w-]{1,40}=)[^\s"`])*+""")
+_IN_EVERY_ASSIGNMENT = lazy_regex("pass|pwd|secret|token|key")
+_REST_OF_VALUE = lazy_regex(r"""(?:(?![&;][\w-]{1,40}=)[^\s"`])*+""")
 # A name for a secret, or a stand-in for one: $TOKEN, <your key>, ****, os.environ["KEY"], a link.
-_STAND_IN = re.compile(
+_STAND_IN = lazy_regex(
     r"\$[{(]|\$[A-Z_]+\Z|[<{]|%[(s]|\\?\[redacted|[*x•.…_-]+\Z|https?://|[A-Za-z_][A-Za-z_.]*[(\[](?!\d)"
     r"|[A-Z]+(?:_[A-Z]+)+\Z|(?:self|settings|config|secrets|env|process|os|args)\.[A-Za-z_.]+\Z"
 )
-_ORDINARY_WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_A-Z]+)*|[A-Z]+")
-_REMARK = re.compile(
+_ORDINARY_WORD = lazy_regex(r"[^\W\d_][^\W\d_A-Z]*(?:['’/-][^\W\d_A-Z]+)*|[A-Z]+")
+_REMARK = lazy_regex(
     "bad|blank|broken|changed|correct|empty|expired|false|fine|gone|hidden|incorrect|invalid|long|missing"
     "|none|null|optional|required|reset|rotated|same|short|str|string|true|undefined|unknown|unset|updated"
     "|valid|weak|wrong|yes|different|here|okay|ready|right|stale|strong",
     re.I,
 )
-_NAME_IN_CODE = re.compile(r"[A-Za-z_]++(?P<member>(?:\??\.[A-Za-z_]++)++(?:\(|\Z)|\[\d\]?\Z)?")
-_NAMES_A_PASSWORD = re.compile(r"(?:(?:\A|[._])(?:password|passwd|pwd)|[a-z]Password)\Z")
-_NAMES_A_KEY = re.compile(r"(?:(?:\A|_)(?:token|key|secret)|[a-z](?:Token|Key|Secret|Credentials?))\Z")
-_CODE_GOES_ON = re.compile(r"[,)]|;(?!\w)| [|}]")
-_THE_FIX_IS = re.compile(r"\b(?:fix|commit|patch) (?:for|to|of) [\w ]{1,40} (?:is|was) `?\Z", re.I)
+_NAME_IN_CODE = lazy_regex(r"[A-Za-z_]++(?P<member>(?:\??\.[A-Za-z_]++)++(?:\(|\Z)|\[\d\]?\Z)?")
+_NAMES_A_PASSWORD = lazy_regex(r"(?:(?:\A|[._])(?:password|passwd|pwd)|[a-z]Password)\Z")
+_NAMES_A_KEY = lazy_regex(r"(?:(?:\A|_)(?:token|key|secret)|[a-z](?:Token|Key|Secret|Credentials?))\Z")
+_CODE_GOES_ON = lazy_regex(r"[,)]|;(?!\w)| [|}]")
+_THE_FIX_IS = lazy_regex(r"\b(?:fix|commit|patch) (?:for|to|of) [\w ]{1,40} (?:is|was) `?\Z", re.I)
 _PROSE_ENDINGS = ("ed", "ing", "ble", "re")
-_CLAUSE_END = re.compile(r"[ \t]*(?:\n|\Z)")
+_CLAUSE_END = lazy_regex(r"[ \t]*(?:\n|\Z)")
 
-_KEY_EDGE = re.compile(r"-{0,5}(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-{0,5}")
+_KEY_EDGE = lazy_regex(r"-{0,5}(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-{0,5}")
 _KEY_GAP = r"(?:[\s>]|\\[rn])"
-_KEY_BODY = re.compile(
+_KEY_BODY = lazy_regex(
     rf"(?:{_KEY_GAP}*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{{16,}}+))*+"
     r"(?:(?:\n|\\n)[A-Za-z0-9+/=]++(?=[.…]*(?:\n|\Z)))?"
 )
-_KEY_BODY_BACKWARDS = re.compile(r"(?:\s|[rn]\\)*+[A-Za-z0-9+/=]*+(?:(?:\s|\\)++[A-Za-z0-9+/=]{16,}+)+")
+_KEY_BODY_BACKWARDS = lazy_regex(r"(?:\s|[rn]\\)*+[A-Za-z0-9+/=]*+(?:(?:\s|\\)++[A-Za-z0-9+/=]{16,}+)+")
 
 
 def tokens(text: str) -> Iterator[Range]:

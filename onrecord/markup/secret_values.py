@@ -2,13 +2,14 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.randomness import is_readable, may_be_random
 
-_KEY_CHARACTERS = re.compile(r"(?:[A-Za-z0-9-]{1,12}[:|])?[\w+/~.%-]{12,}+={0,2}", re.A)
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
-_HEX = re.compile("[0-9a-f]{16,}", re.I)
-_PATH_OR_FILE = re.compile(r"(?:\A|/)[a-z][a-z_.-]{2,}/|\.[a-z]{2,8}\Z|\Aarn:")
-_NAME_OR_PLACE = re.compile(
+_KEY_CHARACTERS = lazy_regex(r"(?:[A-Za-z0-9-]{1,12}[:|])?[\w+/~.%-]{12,}+={0,2}", re.A)
+_UUID = lazy_regex(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
+_HEX = lazy_regex("[0-9a-f]{16,}", re.I)
+_PATH_OR_FILE = lazy_regex(r"(?:\A|/)[a-z][a-z_.-]{2,}/|\.[a-z]{2,8}\Z|\Aarn:")
+_NAME_OR_PLACE = lazy_regex(
     r"""[~.]{0,2}/[\w.-]+/.* | [A-Z]:\\.* | [\w:]+://.* | -.* | [\#@].* | [\w.+-]+@[\w-]+(?:\.[\w-]+)+
       | [\w/-]+(?:\.[A-Za-z_][\w-]*)*\.[a-z_][A-Za-z_]*(?::\d+)?  # A file, a host or a setting
       | [a-z][\w.-]*(?:/[a-z][\w.-]*)+ | (?:[a-z]+[0-9]?[a-z]*[_-])+[a-z]+ | [A-Z0-9]+(?:_[A-Z0-9]+)+
@@ -19,7 +20,7 @@ _NAME_OR_PLACE = re.compile(
              v?-?\d+[a-z]{0,2} | scram-.* )""",
     re.X,
 )
-_HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+[0-9]?(?![a-z])|[0-9]+")
+_HUMPS = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+[0-9]?(?![a-z])|[0-9]+")
 
 
 def could_be_password(value: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 _PLAIN = r"""[^\s<>`|"()\[\]“”…\u3001-\u303f，！？（）]"""
@@ -17,6 +18,7 @@ _LINKABLE = re.compile(rf"https?://[^/\\?#\s]|mailto:{EMAIL}(?:\?|\Z)", re.I | r
 _UNSAFE_IN_LINK = re.compile(r"""[\s<>`|"\\]""")
 _WEB_PREFIX = re.compile(r"https?:[/\\]*|[/\\]{2,}|(?=[\w-]++(?:\.[\w-]++)++\.?(?::\d+)?(?:[/?#]|\Z))", re.I)
 _HOST = re.compile(r"\[[^\]]*\]|[^:]*")
+_CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 _LONGEST_LABEL = 63
 
 
@@ -39,7 +41,7 @@ def link_target(url: str) -> str:
 
 def host_of(url: str) -> str | None:
     """The host a browser would visit, in lower-case ASCII. None unless the address is a web address."""
-    url = re.sub(r"[\t\r\n]", "", url).strip("".join(map(chr, range(0x21))))
+    url = re.sub(r"[\t\r\n]", "", url).strip(_CONTROLS_AND_SPACE)
     if not (prefix := _WEB_PREFIX.match(url)):
         return None
     authority = re.split(r"[/\\?#]", url[prefix.end() :], maxsplit=1)[0]
@@ -58,6 +60,7 @@ def host_matches(host: str | None, patterns: Iterable[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=64)
 def _canonical(host: str) -> str:
     labels = unicodedata.normalize("NFKC", host).lower().replace("。", ".").removesuffix(".").split(".")
     return ".".join(map(_ascii_label, labels))

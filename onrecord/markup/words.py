@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
 WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
 # An emoji may be all that tells success from failure.
 _WORD_OR_EMOJI = re.compile(rf"{WORD.pattern}|[\u2600-\u27bf\U0001f300-\U0001faff]")
@@ -21,11 +23,8 @@ _SMALL = frozenset({"a", "an", "and", "are", "at", "for", "in", "is", "of", "s",
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Of a word in lower case. Never store one: a new version of Snowball may give another."""
-    # Importing it loads every language, which most runs can do without.
-    from snowballstemmer import stemmer  # type: ignore[import-untyped]
-
     # A stemmer holds the word that it works on, so threads cannot share one.
-    return str(stemmer("english").stemWord(word))
+    return str(Stemmer("english").stemWord(word))
 
 
 def stems_of(text: str) -> list[str]:

@@ -2,34 +2,35 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.github.source import issue_number_in
 from onrecord.records.slack import Message
 
-_NOT_THEIR_WORDS = re.compile(r"```(?s:.*?)```|`[^`\n]*`|~[^~\n]+~|^(?:&gt;|>).*", re.MULTILINE)
-_LINK = re.compile(r"<(https?://[^\s|>]+)(?:\|[^>]*)?>")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_CLAUSE_START = re.compile(r"[,;:(—–]\s*| -+ |\b(?:and|so) ")
-_CLAIM = re.compile(
+_NOT_THEIR_WORDS = lazy_regex(r"```(?s:.*?)```|`[^`\n]*`|~[^~\n]+~|^(?:&gt;|>).*", re.MULTILINE)
+_LINK = lazy_regex(r"<(https?://[^\s|>]+)(?:\|[^>]*)?>")
+_SENTENCE_END = lazy_regex(r"(?<=[.!?])\s+|\n")
+_CLAUSE_START = lazy_regex(r"[,;:(—–]\s*| -+ |\b(?:and|so) ")
+_CLAIM = lazy_regex(
     r"(?<![\w-])(?P<phrase>same (?:(?:bug|crash|error|issue|problem|thing) )?as|(?:dupe?|duplicate) of|"
     r"duplicates):? "
     r"(?:in )?(?:(?P<url>https?://[^\s?)]+)|(?:(?P<repository>[\w.-]+/[\w.-]+)#|issue #?|#)"
     r"(?P<number>[1-9][0-9]{0,8})(?![\w%]|[.,:/-][0-9]))"
 )
-_DOUBT = re.compile(
+_DOUBT = lazy_regex(
     r"\?|\b(?:could be|guess|if|maybe|may be|might|not sure|perhaps|possibly|probably|suspect|think|thought"
     r"|unless|unsure|whether|wonder\w*)\b"
 )
 # Before the claim in its clause: a denial, a hedge, a question, a wish, or another subject.
-_NOT_A_CLAIM = re.compile(
+_NOT_A_CLAIM = lazy_regex(
     r"n['’]t\b|#[0-9]|https?://|^(?:are|is|was) |\b(?:almost|be|cannot|hardly|isnt|kinda|likely|looks?|much"
     r"|nearly|neither|never|no|nor|not|roughly|seems?|similar|sort of|sounds?|unlike)\b"
 )
 # "Is the same as", and not "do the same as".
-_IS_THE = re.compile(
+_IS_THE = lazy_regex(
     r"(?:^|['’]s |\b(?:getting|got|has|have|hit|hits|hitting|is|its|see|seeing) )"
     r"(?:(?:basically|definitely|exactly|just) )?the (?:exact )?$"
 )
-_BUT_DIFFERENT = re.compile(r"^(?:['’]s| for\b| in [\w.-]+/)|\b(?:although|but|except|however|though)\b")
+_BUT_DIFFERENT = lazy_regex(r"^(?:['’]s| for\b| in [\w.-]+/)|\b(?:although|but|except|however|though)\b")
 
 
 def said_to_be(message: Message, repository: str, server_url: str, *, is_home: bool = True) -> int | None:

@@ -3,13 +3,12 @@ from pathlib import Path
 
 import click
 
-from actions.model.ask import model_for
 from actions.registry import entry_point
 from actions.runtime.session import LiveSession
 from actions.shared.waiting import telling_of_a_wait
 from onrecord_cli.options import job_option
 from onrecord_cli.plans import print_report
-from onrecord_cli.startup import start, this_event
+from onrecord_cli.startup import model_for, start, this_event
 from safe_outputs.audit import audited
 
 

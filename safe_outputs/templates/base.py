@@ -91,9 +91,11 @@ class SlackTemplate(Template):
 
 def map_leaves(value: Any, change: Callable[[Any], Any], *, most: int | None = None) -> Any:
     """The fields as plain data, with each value changed and each list cut to `most` entries."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, str):  # Most are, and the other checks are slow.
+        return change(value)
+    if isinstance(value, (list, tuple)):
         return [map_leaves(inner, change, most=most) for inner in value[:most]]
-    if not isinstance(value, str) and isinstance(value, BaseModel):
+    if isinstance(value, BaseModel):
         return {name: map_leaves(inner, change, most=most) for name, inner in value}
     return change(value)
 

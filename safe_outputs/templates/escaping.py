@@ -18,6 +18,7 @@ from safe_outputs.templates.base import Link, Markdown
 
 # Free text is safe only as whole blocks: after a "- ", its code fences would open and close elsewhere.
 _BLOCK_EDGE = "\0"
+_NUMBER = re.compile(r"#\w+")
 
 
 class Escaped(str):
@@ -47,8 +48,7 @@ class EscapeRules:
     def link(self, link: Link) -> str:
         if (address := _address(link.url, self.secrets)) is None:
             return self.literal(link.label)
-        is_number = re.fullmatch(r"#\w+", link.label)
-        label = link.label if is_number else self.literal(link.label)
+        label = link.label if _NUMBER.fullmatch(link.label) else self.literal(link.label)
         return f"[{label}]({address})"
 
     def clean(self, text: str) -> str:

@@ -55,6 +55,7 @@ def _built_in() -> dict[str, str]:
 def _sandbox(overrides: tuple[tuple[str, str], ...]) -> ImmutableSandboxedEnvironment:
     environment = ImmutableSandboxedEnvironment(
         loader=DictLoader(_built_in() | dict(overrides)),
+        auto_reload=False,
         undefined=StrictUndefined,
         finalize=finalize,
         trim_blocks=True,

@@ -7,6 +7,7 @@ an alert that is hidden in another's issue is lost.
 import re
 from dataclasses import dataclass
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.keys.triggers import digest
 from onrecord.markup.from_slack import Names, linked_urls, to_plain
 from onrecord.reactions.every_message import is_from_an_app
@@ -19,18 +20,18 @@ _STATES = (
 )
 _EMOJI = r"(?<![\w:]):[a-z][\w+-]*:"
 _LEAD = rf"^(?:{_EMOJI}|[^\w\n]|incident\b|\d+\b){{0,12}}"
-_IS_OVER = re.compile(
+_IS_OVER = lazy_regex(
     rf"\A{_LEAD}(?:resolved|recovered(?! from)|ok(?=[:\]]))\b|\A.*\[(?:resolved|recovered|ok)\b"
     rf"|{_LEAD}(?:(?:status|state)\W+(?:resolved|recovered|ok)|resolved by)\b",
     re.MULTILINE,
 )
-_IS_FIRING = re.compile(r"\[firing\b")
+_IS_FIRING = lazy_regex(r"\[firing\b")
 # Sentry has grouped the events already, and each alert links to its group.
-_SENTRY_ISSUE = re.compile(r"https://[^/]*sentry[^/]*/(?:[\w-]+/)*issues/(\d+)")
-_DATADOG_TAG = re.compile(r"\b(?:host|service|env|pod_name|device):[\w.-]*\w")
-_RESOLVED_PART = re.compile(r"^\W*(?:alerts )?resolved(?: alerts)?\W*$.*", re.MULTILINE | re.DOTALL)
+_SENTRY_ISSUE = lazy_regex(r"https://[^/]*sentry[^/]*/(?:[\w-]+/)*issues/(\d+)")
+_DATADOG_TAG = lazy_regex(r"\b(?:host|service|env|pod_name|device):[\w.-]*\w")
+_RESOLVED_PART = lazy_regex(r"^\W*(?:alerts )?resolved(?: alerts)?\W*$.*", re.MULTILINE | re.DOTALL)
 # With its value, which may be on the next line. More fields may follow on the same line.
-_CHANGING_FIELD = re.compile(
+_CHANGING_FIELD = lazy_regex(
     r"^[^\w\n]*(?:(?:(?:current|metric) )?values?|events|count|users affected|duration|(?:first|last) seen"
     r"|assign(?:ed|ee)(?: to)?|notified|silence|(?:event|request|trace|incident)[ _]?id)"
     r"(?: ?[:=] *\n?| *\n).*?(?=$|(?:  |[|,] )[a-z ]+: )"
@@ -42,7 +43,7 @@ _UNIT = r"%|(?:[nµum]?s|m|h|d|[kmgt]i?b?|(?:sec|second|min|minute|hour|day)s?)\
 _HTTP_ERROR = r"(?:40[0-9]|41[0-3]|42[29]|50[0-4])\b"
 # Not a part of a name or an address, such as web-1 or 10.0.0.5:9100.
 _ALONE, _ENDS = r"(?<![\w.:/-])", r"(?![\w-]|[.:]\d)"
-_CHANGING = re.compile(
+_CHANGING = lazy_regex(
     "|".join(
         (
             _EMOJI,
@@ -63,9 +64,9 @@ _CHANGING = re.compile(
     )
 )
 # The word before it says that a number names something.
-_NAMED = re.compile(r"\b(host|node|server|shard|partition|port|code|error|errno|version|worker|db) (?=\d)")
-_INCIDENT_NUMBER = re.compile(r"#\d+")
-_STATE = re.compile(rf"\b(?:{_STATES})\b")
+_NAMED = lazy_regex(r"\b(host|node|server|shard|partition|port|code|error|errno|version|worker|db) (?=\d)")
+_INCIDENT_NUMBER = lazy_regex(r"#\d+")
+_STATE = lazy_regex(rf"\b(?:{_STATES})\b")
 
 
 @dataclass(frozen=True)

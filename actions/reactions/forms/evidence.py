@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from actions.reactions.forms.topics import key_words, likeness, plain_words, topic_of
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.titles import RenderedMessage
 from onrecord.routes.issue_forms import Question
 
-CODE_BLOCK = re.compile(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
-_LABEL = re.compile(r"(?:[-*] )?\**([^\W\d][^:*`\n]{0,59}?)(?:\**:\**(?: +(.*)|$)|(?<=[\w?])\*\*$)")
-_NUMBERED = re.compile(r"^1\\?[.)] .+(?:\n+[0-9]+\\?[.)] .+)+", re.MULTILINE)
-_EXPECTED = re.compile(
+CODE_BLOCK = lazy_regex(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+_LABEL = lazy_regex(r"(?:[-*] )?\**([^\W\d][^:*`\n]{0,59}?)(?:\**:\**(?: +(.*)|$)|(?<=[\w?])\*\*$)")
+_NUMBERED = lazy_regex(r"^1\\?[.)] .+(?:\n+[0-9]+\\?[.)] .+)+", re.MULTILINE)
+_EXPECTED = lazy_regex(
     r"(?:^|(?<=[.!?] ))(?:I|We)(?:'d| would)? expect(?:ed)? .*?(?:[.!](?= |$)|$)", re.MULTILINE
 )
-_VERSION = re.compile(r"(?:(\w+) )?(version |v)?([0-9]+(?:\.[0-9]+)+(?:-[\w.]*\w)?)\b", re.IGNORECASE)
+_VERSION = lazy_regex(r"(?:(\w+) )?(version |v)?([0-9]+(?:\.[0-9]+)+(?:-[\w.]*\w)?)\b", re.IGNORECASE)
 _NAMES_NO_PRODUCT = ("", "on", "in", "with", "using", "running", "app", "to", "since")
-_CLAUSES = re.compile(r"(?<=[.!?;,])\s+|\n+|\s+(?=but\b|while\b|whereas\b|unlike\b)", re.IGNORECASE)
+_CLAUSES = lazy_regex(r"(?<=[.!?;,])\s+|\n+|\s+(?=but\b|while\b|whereas\b|unlike\b)", re.IGNORECASE)
 # Such a clause may name what is *not* affected. "Does not work on Safari" does say that it is.
-_FAILS = re.compile(r"(?:n['’]t|not|never|no longer|stopped) (?:work|load|open|start)\w*", re.IGNORECASE)
-_DOUBT = re.compile(
+_FAILS = lazy_regex(r"(?:n['’]t|not|never|no longer|stopped) (?:work|load|open|start)\w*", re.IGNORECASE)
+_DOUBT = lazy_regex(
     r"\b(?:not|no|never|works?|worked|working|fine|ok|okay|except|unlike|if|maybe|perhaps|might|could|will"
     r"|try|tried|before|previously|used to|from|unaffected)\b|n['’]t\b|\?",
     re.IGNORECASE,

@@ -5,23 +5,24 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.tree import BOLD, Block, Paragraph, Rule, SlackSpan, Unread, text_of
 from onrecord.markup.from_slack.write import write_markdown, write_plain
 
 _LONGEST_LABEL = 200
-_SUBMITTED = re.compile(r"\b(?:report|request|submi[st]|form\b|feedback|ticket)|(?<!\S)@\w", re.I)
+_SUBMITTED = lazy_regex(r"\b(?:report|request|submi[st]|form\b|feedback|ticket)|(?<!\S)@\w", re.I)
 # The questions whose answer says what the form is about, the best first.
 _ASKS_FOR_THE_SUBJECT = (
     re.compile(r"\b(?<!job )(?:title|subject|summary|headline)\b", re.I),
     re.compile(r"\b(?:wrong|happen|problem|issue|bug|question|request|need|help|idea|feedback)", re.I),
     re.compile(r"\b(?:descri|detail)", re.I),
 )
-_ASKS_FOR_A_DETAIL = re.compile(
+_ASKS_FOR_A_DETAIL = lazy_regex(
     r"\b(?:steps?|expect\w*|should|type|kind|category|area|priority|urgen\w+|who|when|where|which|how (?!can)"
     r"|requeste[rd]|name|link|url)\b",
     re.I,
 )
-_LOOKS_LIKE_A_SENTENCE = re.compile(r"(?:\S+\s+){3}\S|[\u3040-\u9fff]{8}")
+_LOOKS_LIKE_A_SENTENCE = lazy_regex(r"(?:\S+\s+){3}\S|[\u3040-\u9fff]{8}")
 
 
 class FormField(NamedTuple):

@@ -37,8 +37,10 @@ def to_prose(message: Message) -> str:
     if (text := _words_only(message)) is not None:
         return text
     # In an email, it is someone else's order or ticket.
-    files = tuple(file for file in message.files if not is_email(file))
-    blocks = _read(message.model_copy(update={"files": files}), NameLookup(_NO_NAMES), lambda _: False)
+    if message.files:
+        files = tuple(file for file in message.files if not is_email(file))
+        message = message.model_copy(update={"files": files})
+    blocks = _read(message, NameLookup(_NO_NAMES), lambda _: False)
     return write_plain([block for block in blocks if not isinstance(block, Code)])
 
 

@@ -15,6 +15,8 @@ from onrecord.markup.urls import link_target
 
 _MARKS = ((STRIKE, "~~"), (BOLD, "**"), (ITALIC, "*"))
 _PIECES = re.compile(r"[^\W_]+|\s+|.")
+# With no style to give way, only the spaces at its edges need to be apart.
+_UNSTYLED_PIECES = re.compile(r"\s+|.*\S")
 _BARE_URL = re.compile(
     r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?:[/?][\w/.?=&%#+:-]*[A-Za-z0-9/])?", re.ASCII
 )
@@ -37,7 +39,8 @@ def _line(spans: list[SlackSpan]) -> str:
     while pieces and pieces[-1].text.isspace():
         pieces.pop()
     indent = pieces.pop(0).text if pieces and pieces[0].text.isspace() else ""
-    _fit_styles(pieces)
+    if any(piece.style for piece in pieces):
+        _fit_styles(pieces)
     fitted = _merged(pieces)
     written: list[str] = []
     for index, span in enumerate(fitted):
@@ -68,7 +71,8 @@ def _merged(spans: Iterable[SlackSpan]) -> list[SlackSpan]:
 def _pieces(span: SlackSpan) -> list[SlackSpan]:
     if (span.url or span.is_code) and not span.text.isspace():
         return [span]
-    return [SlackSpan(text, span.style) for text in _PIECES.findall(span.text)]
+    pieces = _PIECES if span.style else _UNSTYLED_PIECES
+    return [SlackSpan(text, span.style) for text in pieces.findall(span.text)]
 
 
 def _fit_styles(pieces: list[SlackSpan]) -> None:
