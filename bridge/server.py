@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -29,6 +30,7 @@ def serve(settings: Settings, host: str, port: int) -> None:
     address, port = _free_address(host, port)
     url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
     problems, report = multiprocessing.Pipe(duplex=False)
+    gc.freeze()  # Or the worker's collector would touch, and so copy, what the two processes share.
     try:
         granian_at(address, port, settings.drain_seconds).serve(
             target_loader=partial(_load, settings, url, report), wrap_loader=False
@@ -71,6 +73,7 @@ def _load(settings: Settings, url: str, report: Connection) -> Callable[..., Any
     threading.Thread(target=_die_with_supervisor, daemon=True).start()
     from bridge.service import Service  # Here, so that the supervisor does not hold it in memory too.
 
+    import_module("onrecord.github.client")  # Or acks would wait while the first delivery loads it.
     configure_logging(settings.log_level)
     try:
         service = Service(settings)

@@ -4,7 +4,6 @@ from functools import cached_property
 
 from pydantic import SecretStr
 
-from onrecord.github.client import GitHubClient
 from onrecord.github.reader import GitHubReader
 from onrecord.network.retry import RetryPolicy
 from onrecord.settings import Settings
@@ -30,6 +29,9 @@ class Services:
     def github(self, repository: str | None = None) -> GitHubReader:
         name = repository or self.settings.repository
         if name.lower() not in self._repositories:
+            # PyGithub is slow to import, and no dry run needs it.
+            from onrecord.github.client import GitHubClient
+
             client = GitHubClient(self.settings, self.retry_policy, name)
             self._repositories[name.lower()] = GitHubReader(client, name, self.settings)
         return self._repositories[name.lower()]

@@ -23,7 +23,12 @@ from safe_outputs.templates.library import Library
 
 
 def warm_up() -> None:
-    for module in ("onrecord_cli.commands.run", JOBS["reactions"], JOBS["postbacks"]):
+    for module in (
+        "onrecord_cli.commands.run",
+        "onrecord.github.client",
+        JOBS["reactions"],
+        JOBS["postbacks"],
+    ):
         import_module(module)
     load_modules("actions.reactions.rules")
     compile_all()

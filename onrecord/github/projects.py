@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from onrecord.core.errors import ServiceError
-from onrecord.github.client import GitHubClient
+
+if TYPE_CHECKING:
+    from onrecord.github.client import GitHubClient
 
 _ITEMS = """query ($owner: String!, $number: Int!, $after: String) {
   repositoryOwner(login: $owner) { ... on ProjectV2Owner { projectV2(number: $number) {
@@ -31,7 +33,7 @@ class Project:
 
 
 def read_project(
-    client: GitHubClient, owner: str, number: int, repository: str, fields: Sequence[str]
+    client: "GitHubClient", owner: str, number: int, repository: str, fields: Sequence[str]
 ) -> Project:
     """An item's date is that of the first of `fields` that it has, or else its iteration's last day."""
     dates: dict[int, date] = {}

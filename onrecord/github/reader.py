@@ -6,11 +6,10 @@ from datetime import datetime, timedelta
 from functools import cache, reduce
 from itertools import islice, takewhile
 from operator import getitem
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
 from onrecord.core.errors import NOT_INSTALLED, ServiceError, tolerating
-from onrecord.github.client import GitHubClient
 from onrecord.github.issue_search import issues_with_any
 from onrecord.github.linked_pulls import pulls_closing
 from onrecord.github.source import ACTIONS_BOT, PAGE, changed_since
@@ -18,6 +17,9 @@ from onrecord.github.write_log_pages import Page, read_pages
 from onrecord.records.github import Comment, Issue, IssueEvent, Repository, api_time, login_of
 from onrecord.records.write_log import WriteLog
 from onrecord.settings import Settings
+
+if TYPE_CHECKING:
+    from onrecord.github.client import GitHubClient
 
 # Slack's clock and GitHub's need not agree.
 CLOCK_SKEW = timedelta(minutes=5)
@@ -39,7 +41,7 @@ class GitHubReader:
     The jobs of a repository have 1,000 calls an hour between them.
     """
 
-    def __init__(self, client: GitHubClient, full_name: str, settings: Settings) -> None:
+    def __init__(self, client: "GitHubClient", full_name: str, settings: Settings) -> None:
         self.client = client
         self.path = f"/repos/{full_name}"
         self.full_name = full_name

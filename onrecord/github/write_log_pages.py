@@ -7,9 +7,12 @@ list of work, and one call reads a hundred of them.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from onrecord.core.errors import tolerating
-from onrecord.github.client import GitHubClient
+
+if TYPE_CHECKING:
+    from onrecord.github.client import GitHubClient
 
 TITLE = "onrecord write log"
 _EXPLANATION = "Leave this here. It tells onrecord what it has written, so that nothing deleted comes back."
@@ -35,7 +38,7 @@ def description_of(lines: Sequence[str], apps: Sequence[str] = (), *, is_full: b
     return "\n".join([_EXPLANATION, "", head, *(f"by {login}" for login in apps), *lines, "-->"])
 
 
-def read_pages(client: GitHubClient, repository_path: str) -> list[Page]:
+def read_pages(client: "GitHubClient", repository_path: str) -> list[Page]:
     """Only those with write access can make a milestone, so its author does not matter."""
     with tolerating(403, 404, 410):  # This token, or this repository, can hold no log.
         return [

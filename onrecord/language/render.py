@@ -11,8 +11,7 @@ from onrecord.markup.from_slack import (
     form_fields,
     mentioned_ids,
     subject_of,
-    to_markdown,
-    to_plain,
+    to_markdown_and_plain,
 )
 from onrecord.records.slack import Channel, Message
 from onrecord.settings import Settings
@@ -66,11 +65,12 @@ def _visible_channel(channel_id: str, slack: SlackSource) -> Channel | None:
 def _render(
     message: Message, names: Names, slack: SlackSource, may_quote: Callable[[str | None], bool]
 ) -> RenderedMessage:
+    markdown, plain = to_markdown_and_plain(message, names, may_quote=may_quote)
     return RenderedMessage(
         ts=message.ts,
         author=author_of(message, names),
-        markdown=to_markdown(message, names, may_quote=may_quote),
-        plain=to_plain(message, names, may_quote=may_quote),
+        markdown=markdown,
+        plain=plain,
         permalink=slack.permalink(message),
         is_bot=message.is_from_bot,
         is_notice=message.subtype == "huddle_thread",

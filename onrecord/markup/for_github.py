@@ -26,6 +26,8 @@ _ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align
 _MAY_FOLLOW_A_LINE = re.compile(r"[-+*] \S|1[.)] \S|```+[^`\n]*\n|>")
 # Words with a sentence's punctuation between them, as most of a chat is.
 _ONLY_WORDS = re.compile(r"(?!.*www)[a-z][a-z0-9']*+(?:[,.:?!]? [a-z0-9']++)*+[.?!]?", re.I | re.A)
+# Each quote has one, and no two are the same.
+_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC", re.A)
 _TITLE_CODE = re.compile(r"(?<![`\\])`([^`]+)`(?!`)")
 _BACKSLASHES_AT_END = re.compile(r"(?<!\\)\\++\Z")
 
@@ -80,7 +82,7 @@ def without_our_backticks(text: str) -> str:
 
 
 def _needs_no_change(text: str, secrets: tuple[str, ...]) -> bool:
-    return bool(_ONLY_WORDS.fullmatch(text)) and redact(text, secrets) == text
+    return bool(_ONLY_WORDS.fullmatch(text) or _TIME.fullmatch(text)) and redact(text, secrets) == text
 
 
 def _one_line(text: str, secrets: Iterable[str]) -> str:

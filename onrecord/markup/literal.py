@@ -27,7 +27,7 @@ def escape_markdown(text: str) -> str:
 
 def escape_inline(text: str) -> str:
     """Escape the middle of a line. Nothing in it becomes a link, not even a URL."""
-    return _AUTOLINK_TRIGGER.sub(r"\\\g<0>", _escape_specials(text))
+    return _AUTOLINK_TRIGGER.sub(_backslashed, _escape_specials(text))
 
 
 def guard_line(line: str) -> str:
@@ -38,7 +38,7 @@ def guard_line(line: str) -> str:
         line = f"{start[0]}\\{line[start.end() :]}"
     if line[-1:].isspace():
         line = line[:-1] + entity(line[-1])
-    return _HEADING_END.sub(r"\\\g<0>", line)
+    return _HEADING_END.sub(_backslashed, line) if line.endswith("#") else line
 
 
 def entity(character: str) -> str:
@@ -78,6 +78,10 @@ def prefixed(text: str, first: str, rest: str) -> str:
 
 def _escape_specials(text: str) -> str:
     return _SPECIAL.sub(_escaped, text)
+
+
+def _backslashed(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def _escaped(found: re.Match[str]) -> str:

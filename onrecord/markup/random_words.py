@@ -57,8 +57,10 @@ _PARAMETER = lazy_regex(r"[?&#](?!utm_|list=|page|cursor|after=|before=)[\w.-]{1
 def random_words(text: str) -> Iterator[Range]:
     if max(map(len, text.split()), default=0) < _SHORTEST:
         return
+    if not (words := list(_WORD.finditer(text))):
+        return
     urls, certificates = ([found.span() for found in each.finditer(text)] for each in (_URL, _CERTIFICATE))
-    for found in _WORD.finditer(text):
+    for found in words:
         if _is_within(found.end(), urls):
             yield from _in_address(found)
         elif not _is_within(found.end(), certificates):

@@ -21,6 +21,7 @@ class LinkSpan(NamedTuple):
 
 # A link, or markdown-it's tag for a style: "strong", "em" or "s".
 Mark = LinkSpan | str
+_LOOK = attrgetter("marks", "is_code")
 
 
 class Span(NamedTuple):
@@ -55,15 +56,15 @@ def spans_of(tokens: Sequence["Token"]) -> list[Span]:
 
 
 def text_of(spans: Iterable[Span]) -> str:
-    return "".join(span.text for span in spans)
+    return "".join([span.text for span in spans])
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
     kept = [span for span in spans if span.text]
     if len(kept) < 2:
         return kept
-    runs = groupby(kept, key=attrgetter("marks", "is_code"))
-    return [Span(text_of(run), marks, is_code) for (marks, is_code), run in runs]
+    runs = [list(run) for _, run in groupby(kept, key=_LOOK)]
+    return [run[0] if len(run) == 1 else run[0].saying(text_of(run)) for run in runs]
 
 
 def lines_of(spans: Iterable[Span]) -> list[list[Span]]:
@@ -81,7 +82,7 @@ def on_one_line(spans: Iterable[Span]) -> list[Span]:
 
 def rewrite_links(spans: list[Span], rewrite: Callable[[LinkSpan, list[Span]], Iterable[Span]]) -> list[Span]:
     """Replace each link's label with what `rewrite` makes of it."""
-    if not any(span.link for span in spans):
+    if not any(span.marks and span.link for span in spans):
         return merged(spans)
     rewritten: list[Span] = []
     for link, run in groupby(spans, key=lambda span: span.link):

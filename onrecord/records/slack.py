@@ -1,6 +1,7 @@
 """Models of Slack's objects, whether they came from the API or from a file."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, field_validator
@@ -15,6 +16,7 @@ FORGOTTEN = "forgotten"
 CONTINUED_WITHIN = timedelta(minutes=5)
 
 
+@lru_cache(maxsize=64)  # A scan asks several times about each message.
 def time_of(ts: str) -> datetime:
     return datetime.fromtimestamp(int(ts.partition(".")[0]), UTC)
 

@@ -96,7 +96,8 @@ def map_leaves(value: Any, change: Callable[[Any], Any], *, most: int | None = N
     if isinstance(value, (list, tuple)):
         return [map_leaves(inner, change, most=most) for inner in value[:most]]
     if isinstance(value, BaseModel):
-        return {name: map_leaves(inner, change, most=most) for name, inner in value}
+        fields = vars(value).items()  # Cached properties are among them.
+        return {name: map_leaves(inner, change, most=most) for name, inner in fields if name[0] != "_"}
     return change(value)
 
 

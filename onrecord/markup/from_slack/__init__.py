@@ -10,6 +10,7 @@ from onrecord.markup.from_slack.message import (
     mentioned_ids,
     subject_of,
     to_markdown,
+    to_markdown_and_plain,
     to_plain,
     to_prose,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "mentioned_ids",
     "subject_of",
     "to_markdown",
+    "to_markdown_and_plain",
     "to_plain",
     "to_prose",
     "without_channel_names",

@@ -15,6 +15,7 @@ from onrecord.records.slack import Message
 
 _NO_NAMES = Names()
 _MARKUP = re.compile(r"[<>&`*_~]|:\S|\[[0-9]")
+_MENTION_START = re.compile("<[@#!]")
 
 
 def to_markdown(message: Message, names: Names, *, may_quote: MayQuote) -> str:
@@ -23,6 +24,12 @@ def to_markdown(message: Message, names: Names, *, may_quote: MayQuote) -> str:
     `may_quote` is asked about the channel of each forwarded message (None where that is unknown).
     """
     return write_markdown(_read(message, NameLookup(names), may_quote))
+
+
+def to_markdown_and_plain(message: Message, names: Names, *, may_quote: MayQuote) -> tuple[str, str]:
+    """Both from one reading."""
+    blocks, text = _read(message, NameLookup(names), may_quote), _words_only(message)
+    return write_markdown(blocks), write_plain(blocks) if text is None else text.strip()
 
 
 def to_plain(message: Message, names: Names, *, may_quote: MayQuote) -> str:
@@ -67,7 +74,7 @@ def subject_of(message: Message, names: Names) -> str:
 
 def linked_urls(message: Message) -> list[str]:
     """Each address once, in reading order. Those inside a forward do not count."""
-    if not (message.blocks or message.attachments or message.files or ":" in message.text):
+    if _is_only_text(message) and "://" not in message.text and "<" not in message.text:
         return []
     if (text := _words_only(message)) is not None and "://" not in text:
         return []
@@ -78,7 +85,8 @@ def linked_urls(message: Message) -> list[str]:
 def mentioned_ids(message: Message) -> MentionedIds:
     """The ids that rendering would look up. The author's is not among them."""
     directory = NameLookup(_NO_NAMES)
-    if _words_only(message) is None:
+    has_none = _is_only_text(message) and not _MENTION_START.search(message.text)
+    if not has_none and _words_only(message) is None:
         _read(message, directory, lambda _: True)
     return directory.mentioned()
 
@@ -97,6 +105,10 @@ def _read(message: Message, directory: NameLookup, may_quote: MayQuote) -> list[
         for span in line:
             span.text = without_colours(span.text)
     return blocks
+
+
+def _is_only_text(message: Message) -> bool:
+    return not (message.blocks or message.attachments or message.files)
 
 
 def _words_only(message: Message) -> str | None:

@@ -1,8 +1,9 @@
 """Replaces the ids of people, channels and groups with their names."""
 
 import re
-
-from pydantic import BaseModel, Field
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
 from onrecord.markup.from_slack.tree import BOLD, SlackSpan
 from onrecord.records.slack import Message
@@ -12,16 +13,16 @@ _RAW_ID = re.compile(r"[UWBCGDS](?=[A-Z]*[0-9])[A-Z0-9]{6,}")
 _LABELLED_CHANNEL = re.compile(r"(<#[^<>|]*+)\|[^<>]*+>")
 
 
-class Names(BaseModel):
-    users: dict[str, str] = {}
-    channels: dict[str, str] = {}
-    groups: dict[str, str] = {}
+class Names(NamedTuple):
+    users: Mapping[str, str] = MappingProxyType({})
+    channels: Mapping[str, str] = MappingProxyType({})
+    groups: Mapping[str, str] = MappingProxyType({})
 
 
-class MentionedIds(BaseModel):
-    users: set[str] = Field(default_factory=set)
-    channels: set[str] = Field(default_factory=set)
-    groups: set[str] = Field(default_factory=set)
+class MentionedIds(NamedTuple):
+    users: set[str]
+    channels: set[str]
+    groups: set[str]
 
 
 def readable(owner_id: str | None, *candidates: str | None) -> str:
@@ -78,7 +79,7 @@ class NameLookup:
         return mention(name) if name else SlackSpan("a group")
 
     def mentioned(self) -> MentionedIds:
-        ids = MentionedIds()
+        ids = MentionedIds(set(), set(), set())
         for kind, slack_id in self.asked:
             if slack_id:
                 getattr(ids, kind).add(slack_id)
