@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from actions.handoff import Gathered, Proposed, seal, unseal
-from actions.improving.filed import Filed, filed_in, sealed
+from actions.improving.filed import FiledIssue, filed_in, sealed
 from actions.improving.job import improve
 from actions.mentions import job as mentions
 from actions.mentions.turn.handed import Handed, PublishSession
@@ -15,8 +15,8 @@ from actions.model.ask import AnswerReplay, QuestionCollector, answer_all
 from actions.registry import entry_point
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession
+from actions.shared.missing_access import reporting_missing_access
 from actions.shared.model_titles import AskedLater, Subject, wording_by
-from actions.shared.waiting import telling_of_a_wait
 from onrecord.core.errors import InputError, RateLimited, ServiceError, Unavailable
 from onrecord.core.logs import log
 from onrecord.core.skips import Skip
@@ -61,7 +61,7 @@ def gather(job: str, event: Event, file: Path, settings: Settings, report: Repor
 def file_first(event: Event, session: LiveSession, *, model_follows: bool, file: Path | None) -> None:
     """The rules file the issues. The model then improves them, here or, if it follows, in a later job."""
     settings, later = session.settings, AskedLater()
-    with session.keeping_the_log(), telling_of_a_wait(event, session):
+    with session.keeping_the_log(), reporting_missing_access(event, session):
         entry_point("reactions", "run")(event, replace(session, model=later))
     try:
         filed = list(filed_in(session, later.subjects))
@@ -74,7 +74,7 @@ def file_first(event: Event, session: LiveSession, *, model_follows: bool, file:
         session.report.skip(Skip(code="rules-used", detail=f"The rules' result stands. {error}"))
 
 
-def _pass_on(filed: Sequence[tuple[Filed, Subject]], file: Path | None, settings: Settings) -> None:
+def _pass_on(filed: Sequence[tuple[FiledIssue, Subject]], file: Path | None, settings: Settings) -> None:
     if file:
         model = QuestionCollector(settings)
         for _, subject in filed:

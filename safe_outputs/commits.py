@@ -25,7 +25,7 @@ AUTHOR = {
 
 
 @dataclass(frozen=True)
-class FileChange:
+class ProposedCommit:
     patch: str = field(repr=False)
     message: str
     key: str
@@ -48,7 +48,7 @@ def check_workflows(remote: Remote, base: str) -> None:
             )
 
 
-def push_patch(remote: Remote, change: FileChange, *, onto: str, branch: str) -> bool:
+def push_patch(remote: Remote, change: ProposedCommit, *, onto: str, branch: str) -> bool:
     """Pushes on top of the branch `onto`, unless the patch is there already. False if the two collide."""
     with _fetched(remote, onto) as (folder, head):
         if git(folder, "log", "--format=%H", "--fixed-strings", f"--grep={change.marked}", head):
@@ -59,7 +59,7 @@ def push_patch(remote: Remote, change: FileChange, *, onto: str, branch: str) ->
         return applies
 
 
-def push_further_back(remote: Remote, change: FileChange, *, onto: str, branch: str) -> bool:
+def push_further_back(remote: Remote, change: ProposedCommit, *, onto: str, branch: str) -> bool:
     """Pushes on top of the newest commit of `onto` that the patch applies to. False if there is none."""
     with _fetched(remote, onto) as (folder, head):
         for parent in git(folder, "rev-list", "--first-parent", head).decode().split():
@@ -88,7 +88,7 @@ def _stage(folder: Path, parent: str, patch: str, *options: str) -> bool:
 
 
 def _push(
-    folder: Path, parent: str, change: FileChange, remote: Remote, branch: str, *, is_new: bool
+    folder: Path, parent: str, change: ProposedCommit, remote: Remote, branch: str, *, is_new: bool
 ) -> None:
     commit = _commit(folder, parent, change, remote)
     # `[skip ci]` does not stop the event `create`, so that comes while the branch has none of the patch.
@@ -103,7 +103,7 @@ def _workflows_with(folder: Path, commit: str, *patterns: str) -> list[str]:
     return [each.rpartition("/")[2] for each in found.split("\0") if each]
 
 
-def _commit(folder: Path, parent: str, change: FileChange, remote: Remote) -> str:
+def _commit(folder: Path, parent: str, change: ProposedCommit, remote: Remote) -> str:
     _check_what_is_staged(folder, parent, remote.settings)
     tree = git(folder, "write-tree").decode().strip()
     held = "[skip ci]\n\n" if change.starts_workflows else ""

@@ -12,7 +12,7 @@ from onrecord.keys.triggers import SlackThread, digest
 from onrecord.settings import Settings
 
 
-class Filed(BaseModel):
+class FiledIssue(BaseModel):
     key: str
     repository: str
     number: int
@@ -26,10 +26,10 @@ class Filed(BaseModel):
     body: str
 
 
-_LIST = TypeAdapter(list[Filed])
+_LIST = TypeAdapter(list[FiledIssue])
 
 
-def filed_in(session: LiveSession, subjects: Sequence[Subject]) -> Iterator[tuple[Filed, Subject]]:
+def filed_in(session: LiveSession, subjects: Sequence[Subject]) -> Iterator[tuple[FiledIssue, Subject]]:
     """The issues that this run has made. A draft is left to its reviewer."""
     by_key = {each.key: each for each in subjects}
     for outcome in session.report.having("written"):
@@ -37,7 +37,7 @@ def filed_in(session: LiveSession, subjects: Sequence[Subject]) -> Iterator[tupl
         if not (subject and made.repository and made.number) or outcome.redirected_from:
             continue
         if (issue := session.services.github(made.repository).issue(made.number)) and issue.is_open:
-            filed = Filed(
+            filed = FiledIssue(
                 key=subject.key,
                 repository=made.repository,
                 number=issue.number,
@@ -51,11 +51,11 @@ def filed_in(session: LiveSession, subjects: Sequence[Subject]) -> Iterator[tupl
             yield filed, subject
 
 
-def sealed(filed: Sequence[Filed], settings: Settings) -> str:
+def sealed(filed: Sequence[FiledIssue], settings: Settings) -> str:
     return seal_text(_LIST.dump_json(list(filed)).decode(), settings)
 
 
-def unsealed(text: str, settings: Settings) -> list[Filed]:
+def unsealed(text: str, settings: Settings) -> list[FiledIssue]:
     if (plain := unseal_text(text, settings)) is None:
         raise InputError("The input `filed` does not open. Give the output of the job that filed the issue.")
     return _LIST.validate_json(plain)

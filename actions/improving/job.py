@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from actions.cards.redraw import redraw_now
-from actions.improving.filed import Filed, unsealed
+from actions.improving.filed import FiledIssue, unsealed
 from actions.runtime.session import LiveSession
 from actions.shared.model_titles import Wording, wording_by
 from onrecord.audience import may_copy_text
@@ -25,14 +25,14 @@ def improve_sealed(filed: str, session: LiveSession) -> None:
     improve(unsealed(filed, session.settings), session)
 
 
-def improve(issues: Sequence[Filed], session: LiveSession) -> None:
+def improve(issues: Sequence[FiledIssue], session: LiveSession) -> None:
     with session.keeping_the_log():
         for filed in issues:
             if wording := _wording(filed, session):
                 _write(filed, wording, session)
 
 
-def _write(filed: Filed, wording: Wording, session: LiveSession) -> None:
+def _write(filed: FiledIssue, wording: Wording, session: LiveSession) -> None:
     # The model may have taken minutes.
     session.services.forget()
     issue = session.services.github(filed.repository).issue(filed.number)
@@ -48,7 +48,7 @@ def _write(filed: Filed, wording: Wording, session: LiveSession) -> None:
     redraw_now(filed.repository, filed.number, session)
 
 
-def _wording(filed: Filed, session: LiveSession) -> Wording | None:
+def _wording(filed: FiledIssue, session: LiveSession) -> Wording | None:
     """From Slack as it is now, so that what was edited, deleted or forgotten does not come back."""
     settings, slack, channel_id = session.settings, session.services.slack, filed.thread.channel_id
     is_private = session.services.github(filed.repository).repository().private
@@ -63,7 +63,7 @@ def _wording(filed: Filed, session: LiveSession) -> Wording | None:
     return wording_by(session.model, shown[filed.shown.index(filed.focus)], shown)
 
 
-def _update(filed: Filed, issue: Issue, wording: Wording) -> UpdateIssue | None:
+def _update(filed: FiledIssue, issue: Issue, wording: Wording) -> UpdateIssue | None:
     title = with_prefix(filed.prefix, wording.title) if wording.title else issue.title
     renames = digest(issue.title) == filed.title and title != issue.title
     summary = wording.summary if digest(issue.body) == filed.body else None
@@ -78,7 +78,7 @@ def _update(filed: Filed, issue: Issue, wording: Wording) -> UpdateIssue | None:
 
 
 def _restore_what_it_overwrote(
-    key: str, update: UpdateIssue, read: Issue, filed: Filed, session: LiveSession
+    key: str, update: UpdateIssue, read: Issue, filed: FiledIssue, session: LiveSession
 ) -> None:
     """GitHub has no conditional edit, so only its history shows a change between our read and our write.
 

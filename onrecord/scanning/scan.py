@@ -40,7 +40,7 @@ class Taker(Protocol):
 
 
 @dataclass
-class _Channel:
+class _ScannedChannel:
     id: str
     mark: ChannelMark
     since: datetime
@@ -62,7 +62,7 @@ class RequestScan:
     now: datetime
     installed_at: datetime
     reread_before: datetime
-    _channels: list[_Channel] = field(default_factory=list)
+    _channels: list[_ScannedChannel] = field(default_factory=list)
     _failures: Counter[str] = field(default_factory=Counter)
     _missed: dict[tuple[str, datetime], MissedEvents] = field(default_factory=dict)
 
@@ -129,17 +129,17 @@ class RequestScan:
                 self._failures[channel_id] += 1
             self.taker.fail(channel_id, error)
 
-    def _opened(self, channel_id: str) -> _Channel:
+    def _opened(self, channel_id: str) -> _ScannedChannel:
         mark, usual = self.bookmark.channel(channel_id), self.now - timedelta(hours=self.settings.sweep_hours)
         since = max(min(usual, mark.read_until), self.now - LONGEST_WINDOW)
         # Nobody knows since when the first scan's channels have been allowed.
         allowed_at = mark.allowed_at or min(usual, self.bookmark.began_at) - OLDER_ROOTS
-        return _Channel(channel_id, mark, since, max(self.installed_at, allowed_at))
+        return _ScannedChannel(channel_id, mark, since, max(self.installed_at, allowed_at))
 
-    def _listing(self, channel: _Channel) -> Iterator[Message]:
+    def _listing(self, channel: _ScannedChannel) -> Iterator[Message]:
         yield from self.slack.history(channel.id, channel.since - OLDER_ROOTS)
 
-    def _noted(self, shown: Message, channel: _Channel) -> ListedThread | None:
+    def _noted(self, shown: Message, channel: _ScannedChannel) -> ListedThread | None:
         """Yields the thread once the listing has nothing more to show about it."""
         thread = channel.threads.get(shown.root_ts) or ListedThread(channel.id, shown.root_ts)
         thread.shown.append(shown)
@@ -156,21 +156,21 @@ class RequestScan:
         is_filed = is_filed_automatically(message, self.settings, self.slack.identity())
         return is_filed or bool(keys_on(message, self.settings)) or addressing.mentions_the_app
 
-    def _urgency(self, thread: ListedThread, channel: _Channel) -> Urgency | None:
+    def _urgency(self, thread: ListedThread, channel: _ScannedChannel) -> Urgency | None:
         ranking = Ranking(self.settings, self.slack.identity(), self.now, self.reread_before)
         return ranking.urgency(thread, channel.mark.threads.get(thread.name), channel.since)
 
-    def _has_news(self, thread: ListedThread, channel: _Channel) -> bool:
+    def _has_news(self, thread: ListedThread, channel: _ScannedChannel) -> bool:
         urgency = self._urgency(thread, channel)
         return urgency is not None and urgency.need <= Need.NEWS
 
-    def _due(self) -> Iterator[tuple[Urgency, ListedThread, _Channel]]:
+    def _due(self) -> Iterator[tuple[Urgency, ListedThread, _ScannedChannel]]:
         for channel in (each for each in self._channels if self._failures[each.id] < _MOST_FAILURES):
             for thread in channel.threads.values():
                 if thread.root_ts not in channel.visited and (urgency := self._urgency(thread, channel)):
                     yield urgency, thread, channel
 
-    def _visit(self, thread: ListedThread, channel: _Channel) -> None:
+    def _visit(self, thread: ListedThread, channel: _ScannedChannel) -> None:
         if self._failures[channel.id] >= _MOST_FAILURES:
             return
         channel.visited.add(thread.root_ts)

@@ -6,7 +6,7 @@ import click
 from actions.model.ask import model_for
 from actions.registry import entry_point
 from actions.runtime.session import LiveSession
-from actions.shared.waiting import telling_of_a_wait
+from actions.shared.missing_access import reporting_missing_access
 from onrecord_cli.options import job_option
 from onrecord_cli.plans import print_report
 from onrecord_cli.startup import start, this_event
@@ -75,7 +75,7 @@ def command(
 
                 session = with_proposed(session, proposed, turn)
             if event:
-                with session.keeping_the_log(), telling_of_a_wait(event, session):
+                with session.keeping_the_log(), reporting_missing_access(event, session):
                     entry_point(job or event.job, "run")(event, session)
             elif filed:
                 from actions.improving.job import improve_sealed

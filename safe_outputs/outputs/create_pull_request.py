@@ -18,7 +18,7 @@ from onrecord.keys.triggers import digest
 from onrecord.services import Services
 from safe_outputs import issues
 from safe_outputs.branches import open_pull
-from safe_outputs.commits import FileChange, check_workflows, push_further_back, push_patch
+from safe_outputs.commits import ProposedCommit, check_workflows, push_further_back, push_patch
 from safe_outputs.keys.earlier import EarlierWrite, on_github
 from safe_outputs.keys.logged import numbers_logged
 from safe_outputs.made import NEW, Made
@@ -145,7 +145,7 @@ class PullRequestWrite(Write):
             check_workflows(remote, base)
         # Not the title: in a commit, GitHub acts on mentions and closing keywords wherever they stand.
         message = f"Change {len(self.paths)} file{'s' * (len(self.paths) != 1)}"
-        change = FileChange(self.patch, message, self.scope.key, starts_workflows)
+        change = ProposedCommit(self.patch, message, self.scope.key, starts_workflows)
         onto = self.branch if exists else base
         if push_patch(remote, change, onto=onto, branch=self.branch):
             return

@@ -17,7 +17,7 @@ from safe_outputs.report import Outcome
 
 
 @contextmanager
-def telling_of_a_wait(event: Event, session: Session) -> Iterator[None]:
+def reporting_missing_access(event: Event, session: Session) -> Iterator[None]:
     """Wraps a job. Its thread hears once. An issue could take no comment, so the maintainers hear instead."""
     try:
         yield
