@@ -66,7 +66,7 @@ def _for_the_bridge(report: Report) -> str:
 
 def _summarise(file: Path | None, outcome: Outcome) -> None:
     size = file.stat().st_size if file else 0
-    if size < (_ROOM_FOR_TROUBLE if outcome.status in ("refused", "failed") else _ROOM):
+    if size < (_ROOM_FOR_TROUBLE if outcome.went_wrong else _ROOM):
         row = _row(outcome)
         append(file, row + _FULL if size < _ROOM <= size + len(row.encode()) else row)
 

@@ -36,6 +36,10 @@ class Outcome:
         return cls("failed", key, type, error.code, str(error), retry_after=error.retry_after)
 
     @property
+    def went_wrong(self) -> bool:
+        return self.status in ("refused", "failed")
+
+    @property
     def may_pass(self) -> bool:
         """Whether the failure is transient, or is worth waiting out as if it were."""
         return self.code in _PASSING
@@ -110,5 +114,5 @@ class Report:
 
 
 def log_outcome(outcome: Outcome) -> None:
-    emit = log.error if outcome.status in ("refused", "failed") else log.info
+    emit = log.error if outcome.went_wrong else log.info
     emit(outcome.status, extra=outcome.facts())

@@ -56,7 +56,7 @@ class ContextComments:
 
     def _after(self, outcomes: list[Outcome], threads: list[Active]) -> None:
         self.is_rate_limited |= any(each.code == "rate-limited" for each in outcomes)
-        if self.is_rate_limited or any(each.status in ("refused", "failed") for each in outcomes):
+        if self.is_rate_limited or any(each.went_wrong for each in outcomes):
             for active in threads:
                 self._scan.try_again(active)
 

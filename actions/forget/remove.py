@@ -111,7 +111,7 @@ class Removal:
         with self._trying("ledger", name):
             batch = recording(self.messages.entry, self._github(name))
             for outcome in self.session.publisher.publish_quietly(batch):
-                if outcome.status in ("failed", "refused") and outcome.type != "close_issue":
+                if outcome.went_wrong and outcome.type != "close_issue":
                     self.result.leave("ledger", name, outcome.code)
                     return
 

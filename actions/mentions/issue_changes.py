@@ -99,7 +99,7 @@ def _make(change: ProposedChange, cards: dict[int, CardRef], turn: Turn, session
     start = len(session.report.outcomes)
     if skip := carry_out(click, session):
         return skip.detail
-    troubles = (each for each in session.report.outcomes[start:] if each.status in ("failed", "refused"))
+    troubles = (each for each in session.report.outcomes[start:] if each.went_wrong)
     return next((f"It did not go through ({each.code})." for each in troubles), None)
 
 

@@ -29,7 +29,7 @@ def left_out(context: ThreadContext, outcomes: Sequence[Outcome], session: Sessi
                 problems.insert(0, form.detail)
                 yield form.about(key)
         # Any message of ours would count as the reaction's answer, and end the tries.
-        if not problems or any(each.status in ("failed", "refused") for each in own):
+        if not problems or any(each.went_wrong for each in own):
             continue
         wording = LeftOutNotice(emoji=request.ask.emoji, problems=problems)
         notice = notices.in_thread(f"{key}:left-out", context.thread, wording)

@@ -25,7 +25,7 @@ def record(context: ThreadContext, session: Session, filing: Filing | None = Non
         start = len(session.report.outcomes)
         session.carry_out(propose_reactions(context, session.settings, session.model))
     outcomes = session.report.outcomes[start:]
-    if not any(each.status in ("failed", "refused") for each in outcomes):
+    if not any(each.went_wrong for each in outcomes):
         _log_additions(context, session)
     session.carry_out(left_out(context, outcomes, session))
     for original in context.originals.values():

@@ -70,7 +70,7 @@ def run_request(
         ignores_the_log=entry is not None and store.ledger.number is None,
     )
     outcomes = publish(batch, origin.thread, store, session)
-    if entry and not any(outcome.status in ("failed", "refused") for outcome in outcomes):
+    if entry and not any(outcome.went_wrong for outcome in outcomes):
         store.seals.add(entry.seal)
         store.ledger.add(entry)
     return outcomes
@@ -82,7 +82,7 @@ def publish(
     """A failure that a retry cannot fix is posted to the thread, once."""
     repository = store.ledger.repository
     outcomes = session.publisher.publish_quietly(replace(batch, repository=repository))
-    lasting = [each for each in outcomes if each.status in ("failed", "refused") and not each.may_pass]
+    lasting = [each for each in outcomes if each.went_wrong and not each.may_pass]
     if lasting and thread:
         run = notices.run_link(session.settings)
         notice = notices.failure_notice(batch.key, thread, lasting[0].code or "", run)

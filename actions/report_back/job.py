@@ -124,7 +124,7 @@ def report_on(ended: EndedRun, session: LiveSession) -> None:
             )
         except ServiceError as error:
             session.report.fail(error)
-        troubles = [each for each in session.report.outcomes[start:] if each.status in ("refused", "failed")]
+        troubles = [each for each in session.report.outcomes[start:] if each.went_wrong]
         return _tell_of_trouble(ended, troubles, session)
 
 

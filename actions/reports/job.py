@@ -95,7 +95,7 @@ def _write(
         audit.add(
             Outcome("failed", key, code="internal-error", detail=f"{type(error).__name__}. See the log.")
         )
-    codes = {each.code or "" for each in audit.outcomes[start:] if each.status in ("refused", "failed")}
+    codes = {each.code or "" for each in audit.outcomes[start:] if each.went_wrong}
     if codes or mistake:
         wording = ReportFailed(
             report=name,

@@ -79,7 +79,7 @@ class ReportWriter:
         batches = self._vetted(self.report.find(reading), reading)
         page, *posts = (replace(batch, ignores_the_log=is_logged) for batch in batches)
         [outcome] = session.publisher.publish(page)
-        if outcome.status in ("refused", "failed"):
+        if outcome.went_wrong:
             return False
         session.carry_out([*posts, *self._closings(past_reports)])
         if not posts:

@@ -42,7 +42,7 @@ def carry_out_requests(
                 skip = _attempt(carry_out, request, session)
         else:
             continue
-        troubles = [each for each in session.report.outcomes[start:] if each.status in ("failed", "refused")]
+        troubles = [each for each in session.report.outcomes[start:] if each.went_wrong]
         if any(each.may_pass for each in troubles):
             break
         if skip:

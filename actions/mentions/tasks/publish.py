@@ -105,7 +105,7 @@ class TaskTurn:
     def _write(self, batch: Batch) -> list[Outcome]:
         outcomes = self.session.publisher.publish_quietly(batch)
         self.outcomes += outcomes
-        if any(outcome.status in ("refused", "failed") for outcome in outcomes):
+        if any(outcome.went_wrong for outcome in outcomes):
             raise _Stopped
         return outcomes
 

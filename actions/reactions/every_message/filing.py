@@ -75,7 +75,7 @@ class Filing:
                 continue
             key = None if self._has_a_reaction(thread[0]) else intake_key(message)
             yield thread, key
-            failures = [each for each in report.outcomes[start:] if each.status in ("failed", "refused")]
+            failures = [each for each in report.outcomes[start:] if each.went_wrong]
             if any(each.may_pass for each in failures):
                 return
             if key and not failures:
