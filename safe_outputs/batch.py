@@ -44,7 +44,7 @@ class Batch:
     by_rules: bool = False
     # Someone with write access has approved it, so it needs no further review.
     reviewed: bool = False
-    # A person typed its title into a form that said who would read it.
+    # A person typed the title into a form that said who would read it.
     title_is_meant: bool = False
     # A notice, which must get out even if the trouble is with GitHub.
     tells_of_trouble: bool = False

@@ -29,7 +29,7 @@ class ProposedCommit:
     patch: str = field(repr=False)
     message: str
     key: str
-    # Whoever pushes it would start workflows, as anyone but Actions itself does.
+    # Whether the push would start workflows. That is so for any token but the job's own.
     starts_workflows: bool
 
     @property

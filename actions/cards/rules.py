@@ -23,7 +23,7 @@ _STALE = Skip(
     code="changed-meanwhile", detail="Someone has changed that meanwhile. Look again, then ask again."
 )
 _CLOSED = Skip(code="not-possible", detail="The issue is closed already.")
-# GitHub records these of people who have done nothing.
+# GitHub records these events for people who have not touched the issue.
 _PASSIVE = ("mentioned", "subscribed", "unsubscribed")
 _KINDS = {
     Control.EDIT: ("renamed",),

@@ -34,7 +34,7 @@ class ToolClient:
 
     def _exchange(self, name: str | None, arguments: dict[str, Any]) -> Any:
         with Client(("127.0.0.1", self._address.port), authkey=self._address.password.encode()) as connection:
-            # Or each call would wait 40 ms for the handshake's last packet to be acknowledged.
+            # Otherwise each call would wait 40 ms for the handshake's last packet to be acknowledged.
             with socket.fromfd(connection.fileno(), socket.AF_INET, socket.SOCK_STREAM) as same:
                 same.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             connection.send_bytes(json.dumps([name, arguments]).encode())

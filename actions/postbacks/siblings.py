@@ -18,7 +18,7 @@ from onrecord.slack.source import SlackSource
 def siblings_of(
     state: IssueAndThread, settings: Settings, slack: SlackSource, github: Callable[[str], GitHubSource]
 ) -> Iterator[Issue]:
-    """A duplicate gives way to its original. One that is out of reach holds up no news."""
+    """A duplicate is replaced by its original. An issue that cannot be read is left out."""
     replies = own_messages(state.messages, slack.identity()).values()
     filings = {
         (name, number)

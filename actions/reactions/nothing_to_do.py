@@ -19,7 +19,7 @@ def tidy_up(trigger: ReactionKey, messages: Sequence[Message], session: LiveSess
     skipped = (each for each in session.report.outcomes if each.code in _IDLE)
     idle = {key: each.code for each in skipped if (key := ReactionKey.parse(each.key or ""))}
     for key in idle:
-        if log and idle[key] == NO_ISSUE.code:  # Or catch-up and the sweep would ask again.
+        if log and idle[key] == NO_ISSUE.code:  # Otherwise catch-up and the sweep would ask again.
             for signs in ((), signs_of_an_issue(messages, settings, slack)):
                 log.note(names.found_no_issue(key, signs), settings.repository_for(key.channel_id))
     for message in messages:

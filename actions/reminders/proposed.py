@@ -41,7 +41,7 @@ def proposed_commands(
     if requests and not settings.reminders:
         raise Refusal("reminders-off", "ONRECORD_REMINDERS is off.")
     if requests and requesters != 1:
-        # Or one of them could steer the agent into acting as the other.
+        # Otherwise one of them could steer the agent into acting as the other.
         raise Refusal("no-requester", "Several people are asking at once. Whoever wants this must ask again.")
     if len(requests) > _MOST_IN_A_TURN:
         raise Refusal("too-many-items", f"A turn may hold {_MOST_IN_A_TURN} orders about reminders.")

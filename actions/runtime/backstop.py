@@ -1,4 +1,4 @@
-"""A workflow's schedule is a backstop: where the bridge has done that run, GitHub's own does nothing."""
+"""Ends a run that GitHub's late schedule started, if the bridge has already run that job on time."""
 
 from datetime import UTC, datetime
 from itertools import islice

@@ -46,7 +46,7 @@ class Deliverer:
             started = self._start(needed[: len(slots)], slots) if slots else []
         except Exception:
             for slot in slots:
-                self.inbox.limits.give_back(slot)  # Or an outage would use up the hour.
+                self.inbox.limits.give_back(slot)  # Otherwise an outage would use up the hour.
             raise
         return [*map(overtaken, needless), *paced.values(), *started, *needed[len(slots) :]]
 

@@ -46,7 +46,7 @@ def decide(path: str, current: str | None, wanted: str | None, state: InitState)
     change, written = FileChange.to(path, current, wanted), state.digests.get(path)
     if current == wanted or _digest(current) == written:
         return change
-    if _digest(wanted) == written and path != ARCHIVE:  # That one is more likely damaged than edited.
+    if _digest(wanted) == written and path != ARCHIVE:  # The archive is more likely damaged than edited.
         return change.keeping()
     original = state.original(path)
     if current and wanted and original and (merged := _merge(current, original, wanted)):

@@ -76,7 +76,7 @@ class Choices(BaseModel):
             names.add("forget")
         if self.bridge != "none" and names >= {"reactions", "postback"}:
             names.add("form")
-        if "code-channels" in names:  # They rule out that delivery.
+        if "code-channels" in names:  # Code channels do not work with `event_file` delivery.
             names.discard("event-files")
         return with_needs(names)
 

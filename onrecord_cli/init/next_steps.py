@@ -30,7 +30,7 @@ class _Credentials:
 
 @dataclass(frozen=True)
 class _App:
-    """`is_new` is whether its installing and its key are still to be seen to."""
+    """`is_new` is whether the user has yet to install it and store its key."""
 
     is_new: bool
     key_file: Path

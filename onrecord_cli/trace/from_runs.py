@@ -31,7 +31,7 @@ _EXPIRED = "GitHub no longer keeps it."
 def read(story: Story, services: Services) -> None:
     hosts = dict.fromkeys(runs_in(each, services) for each in story.repositories(services.settings))
     for github in map(services.github, hosts):
-        github.repository()  # Or a repository that cannot be seen would pass for one with no workflows.
+        github.repository()  # Otherwise an unreadable repository would look like one with no workflows.
         runs = sorted(_runs_since(story, github, services.settings), key=lambda run: run["id"])
         for request in story.candidates.values():
             names = set(map(run_name, request.keys))

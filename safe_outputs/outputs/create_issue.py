@@ -126,7 +126,7 @@ class CreateIssueWrite(Write):
 
     def logged(self, services: Services) -> Made | None:
         made = issues.logged_issue(self.repo, self.scope.key, self.scope, services)
-        # One that is there may still lack its parent or its fields.
+        # An issue that exists may still lack its parent or its fields.
         return None if made and self._filed(services) else made
 
     def perform(self, services: Services) -> Made:

@@ -38,7 +38,7 @@ class Library:
             raise Refusal("bad-template", f"{file_name} failed: {_describe(error)}") from None
 
     def compile(self, *names: str) -> None:
-        """Ahead of their first use."""
+        """Compiles these templates ahead of their first use."""
         for name in names:
             self._environment.get_template(f"{name}{SUFFIX}")
 

@@ -92,7 +92,7 @@ class NotToldComment(GitHubTemplate):
     code: str
     remedy: str
     workflow: str
-    # The issue's, if the workflow is in another.
+    # The repository, if the workflow is in another.
     repository: str | None = None
 
 

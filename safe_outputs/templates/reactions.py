@@ -85,7 +85,7 @@ class IntakeIssue(Captured):
 class FormSection(Fields):
     label: str
     answer: FreeText
-    # It asks what the matter is.
+    # Whether this question asks what the problem is.
     is_main: bool = False
 
 

@@ -53,7 +53,7 @@ def describe(commits: Sequence[Commit], existing: Collection[str], wanted: Colle
         [(first, count)] = authors[path].most_common(1)
         people = f"authors {len(authors[path])}, of whom {_main_authors(authors[path])} made 80%"
         yield f"{path}: commits {changes[path]}; {people}; most ({count}) by {first}"
-    # As a share of the commits to either, or a changelog would pair with everything.
+    # As a share of the commits to either. Otherwise a changelog would pair with everything.
     shares = Counter(
         {
             (one, other): 100 * count // (changes[one] + changes[other] - count)
@@ -69,7 +69,7 @@ def describe(commits: Sequence[Commit], existing: Collection[str], wanted: Colle
 
 
 def _each_with_a_new_file(pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """Or five files that always change together would fill the list with their ten pairs."""
+    """Otherwise five files that always change together would fill the list with their ten pairs."""
     listed: set[str] = set()
     for pair in pairs:
         if not listed.issuperset(pair):

@@ -71,7 +71,7 @@ def _options(job: EngineJob) -> "ClaudeAgentOptions":
         tools=[],
         setting_sources=[],
         strict_mcp_config=True,
-        # Or `@file` in Slack's text would be read from disk, and `/command` obeyed.
+        # Otherwise `@file` in Slack's text would be read from disk, and `/command` obeyed.
         verbatim_prompts=True,
         permission_mode="dontAsk",
         allowed_tools=[f"mcp__{SERVER}"],

@@ -1,4 +1,4 @@
-"""Decides when a message is one too many. Each author has limits of their own, and so stops no other."""
+"""Hourly limits on filing every message. They are per author, so one flood blocks nobody else."""
 
 from collections import Counter
 
@@ -25,7 +25,7 @@ def has_said_so(message: Message, filings: Filings) -> bool:
 
 
 def is_repeated_enough(message: Message, filings: Filings) -> bool:
-    """An alert's end has one more comment left for it."""
+    """A "resolved" message may go one over the limit."""
     joined = {each.ts for each in filings.before(message) if filings.fate_of(each) == "joined"}
     of_this_alert = sum(each.ts in joined for each in filings.copies_of(message))
     return (

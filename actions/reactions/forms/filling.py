@@ -58,7 +58,7 @@ def _reporters(focus: RenderedMessage, thread: Sequence[RenderedMessage]) -> lis
 
 
 def _by_label(questions: Sequence[FormQuestion], given: Sequence[Answer]) -> dict[int, Answer]:
-    """Each answer goes to one question, the likest first."""
+    """Each answer goes to one question, the closest match first."""
     pairs = [
         (-_likeness(question, answer), index, place)
         for index, question in enumerate(questions)
@@ -96,7 +96,7 @@ def _likeness(question: FormQuestion, answer: Answer) -> int:
 
 
 def _main_question(questions: Sequence[FormQuestion]) -> int | None:
-    """The one that asks what the matter is."""
+    """The question that asks what the problem is."""
     topics = {
         index: topic_of(each.label)
         for index, each in enumerate(questions)

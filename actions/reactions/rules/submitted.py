@@ -48,7 +48,7 @@ def propose_submitted(capture: Submitted) -> Batch | Skip:
 
 def _new(capture: Submitted) -> Batch:
     typed, source, copied = capture.submission, capture.source, capture.copied
-    # Left as the form suggested it, it would stand twice.
+    # If it is unchanged from the form's suggestion, it would appear twice.
     is_the_copy = capture.focus is not None and capture.focus.markdown.strip() == typed.description
     description = "" if is_the_copy else typed.description
     if original := capture.context.originals.get(typed.message_ts):
