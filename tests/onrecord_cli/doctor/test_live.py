@@ -90,7 +90,7 @@ def parent(tmp_path_factory):
 @pytest.fixture
 def live(slack, github, env, onrecord, parent, monkeypatch):
     shared = SimpleNamespace(run=parent.run, start=parent.start, stop=lambda: None)
-    monkeypatch.setattr("bridge.deliveries.local.WarmParent", lambda: shared)
+    monkeypatch.setattr("bridge.deliveries.local.ForkServer", lambda: shared)
     with ThreadPoolExecutor() as pool:
         yield Live(slack, github, env, onrecord, pool, parent)
 
