@@ -5,9 +5,9 @@ from collections.abc import Callable
 from actions.cards.situation import Situation
 from actions.forget.texts import Text
 from onrecord.audience import may_go
-from onrecord.cards.admission import settable_labels
 from onrecord.cards.controls import Control, as_seen
 from onrecord.cards.credits import Credit, person
+from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip
 from onrecord.github.issue_fields import can_be_assigned
 from onrecord.github.reader import GitHubReader
@@ -23,7 +23,7 @@ _STALE = Skip(
     code="changed-meanwhile", detail="Someone has changed that meanwhile. Look again, then ask again."
 )
 _CLOSED = Skip(code="not-possible", detail="The issue is closed already.")
-# GitHub records these of people who have done nothing.
+# GitHub records these events for people who have not touched the issue.
 _PASSIVE = ("mentioned", "subscribed", "unsubscribed")
 _KINDS = {
     Control.EDIT: ("renamed",),
