@@ -20,12 +20,10 @@ from safe_outputs.cards import Card
 from safe_outputs.outputs.add_comment import AddComment
 from safe_outputs.outputs.add_labels import AddLabels
 from safe_outputs.outputs.create_issue import CreateIssue
-from safe_outputs.outputs.propose_decision import ProposeDecision
 from safe_outputs.outputs.set_issue_fields import SetIssueFields
 from safe_outputs.outputs.slack_post_ephemeral import SlackPostEphemeral
 from safe_outputs.outputs.slack_post_message import SlackPostMessage
 from safe_outputs.templates.base import Earlier, GitHubTemplate, Link, SlackTemplate
-from safe_outputs.templates.decisions import ProposedReply
 from safe_outputs.templates.reactions import (
     CommentedReply,
     DeletedNotice,
@@ -70,6 +68,10 @@ def file_issue(
 
 def propose_record(capture: Capture, wording: GitHubTemplate) -> Batch:
     """It has the key of the issue that it stands for, so that changing the setting records nothing twice."""
+    # Slow to import, and few jobs get here.
+    from safe_outputs.outputs.propose_decision import ProposeDecision
+    from safe_outputs.templates.decisions import ProposedReply
+
     name, key = temporary_id(capture.key), capture.request.key_of("create_issue")
     record = ProposeDecision(
         title=with_prefix(capture.settings.decision_prefix, capture.subject),
