@@ -91,7 +91,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:
-      actions: write # start the run that queues a reminder
+      actions: write # start the run that queues a reminder, or that joins two issues
       contents: read # the settings, the templates and onrecord itself. ONRECORD_CODE_USER_IDS needs write
       issues: write # the record
       pull-requests: write # comments, labels, and a task's draft

@@ -9,6 +9,7 @@ from actions.mentions.attachments import gather_attachments
 from actions.mentions.issue_changes import denials
 from actions.mentions.tasks.gather import canvas_of
 from actions.mentions.turn.brief import Brief, ThreadLine, Turn, Written
+from actions.mentions.turn.earlier_issues import filed_from_the_thread
 from actions.model.engines import takes_images
 from onrecord.audience import may_copy_text
 from onrecord.audience.lookup import Audiences
@@ -23,11 +24,12 @@ from onrecord.keys.markers import OwnMessage
 from onrecord.keys.triggers import DRAFT_SUFFIX, SlackThread
 from onrecord.language.render import render_messages
 from onrecord.markup.redaction import redact
-from onrecord.records.slack import Message, time_of, ts_order
+from onrecord.records.slack import Message, is_direct, is_of_the_team, time_of, ts_order
 from onrecord.reminders.schedule import zones
 from onrecord.services import Services
 from onrecord.settings import Settings
 from onrecord.slack.people import Person, members
+from onrecord.slack.reader import SlackReader
 from onrecord.slack.source import SlackSource
 
 # Each message can cost a look-up of its author.
@@ -66,12 +68,12 @@ def turn_of(
     settings, slack, repository = location.settings, location.slack, github.repository()
     audiences = Audiences(settings, lambda: slack)
     is_outside = audiences.is_outside(thread.channel_id, thread.root_ts)
-    users = (slack.user(user_id) for user_id in dict.fromkeys(request.user_id for request in requests))
+    users = [slack.user(user_id) for user_id in dict.fromkeys(request.user_id for request in requests)]
     # A hub reaches them all, and a channel's opt-in is for those that it files into.
     is_the_channels = not settings.has_app or repository.full_name.lower() in map(
         str.lower, settings.repositories_for(location.home_id)
     )
-    return Turn(
+    turn = Turn(
         thread=thread,
         origin=location.origin_of(thread),
         repository=repository.full_name,
@@ -83,7 +85,11 @@ def turn_of(
         ),
         is_outside=is_outside,
         has_repository=not is_outside or (is_the_channels and audiences.shares_repository(thread.channel_id)),
+        is_for_guests=not all(is_of_the_team(user, slack.identity()) for user in users),
     )
+    if turn.is_for_guests:
+        turn.own_issues = [issue.number for issue, _ in filed_from_the_thread(turn, github)]
+    return turn
 
 
 def messages_for(due: Due) -> list[Message]:
@@ -112,13 +118,11 @@ def brief_for(due: Due, now: datetime, settings: Settings, slack: SlackSource, g
     ]
     routes = [notes["route"] for each in due.conversation.turns if "route" in (notes := each.notes)]
     on_the_web = [each for each in due.conversation.turns if each.notes.get("route") == "web"]
-    return Brief(
+    brief = Brief(
         turn=turn,
         now=now.astimezone(_zone_of(turn.requesters[-1].id, slack)),
         lines=lines,
-        written=list(_written(turn, github)),
         people=turn.requesters,
-        denials=denials(turn, due.conversation.messages, settings, slack, github),
         previous_route=routes[-1] if routes else None,
         web_history=[
             line.ts
@@ -126,6 +130,16 @@ def brief_for(due: Due, now: datetime, settings: Settings, slack: SlackSource, g
             if any(line.ts == each.ts or has_consumed(each, line.ts) for each in on_the_web)
         ],
     )
+    _add_issues(brief, turn, due, github)
+    return brief
+
+
+def _add_issues(brief: Brief, turn: Turn, due: Due, github: GitHubSource) -> None:
+    """What the thread has in one repository."""
+    location = due.location
+    brief.written += _written(turn, github)
+    if found := denials(turn, due.conversation.messages, location.settings, location.slack, github):
+        brief.denials[turn.repository] = found
 
 
 def _zone_of(user_id: str, slack: SlackSource) -> ZoneInfo:
@@ -134,13 +148,12 @@ def _zone_of(user_id: str, slack: SlackSource) -> ZoneInfo:
 
 
 def _written(turn: Turn, github: GitHubSource) -> Iterator[Written]:
-    for issue in reversed(github.own_issues(time_of(turn.origin.ts))):
-        if (marker := trusted_marker(issue, github)) and marker.thread in (turn.thread, turn.origin):
-            is_new = marker.key.startswith(f"{turn.key}:")
-            # The team may have renamed an earlier one.
-            title = issue.title if is_new or turn.has_repository else ""
-            url = issue.html_url if turn.has_repository else ""
-            yield Written(kind="issue", url=url, title=title, by_this_turn=is_new)
+    for issue, marker in filed_from_the_thread(turn, github):
+        is_new = marker.key.startswith(f"{turn.key}:")
+        # The team may have renamed an earlier one.
+        title = issue.title if is_new or turn.has_repository else ""
+        url = issue.html_url if turn.has_repository else ""
+        yield Written(kind="issue", url=url, title=title, by_this_turn=is_new)
 
 
 def _comments_by(turn: Turn, github: GitHubReader) -> Iterator[Written]:
@@ -151,11 +164,27 @@ def _comments_by(turn: Turn, github: GitHubReader) -> Iterator[Written]:
             )
 
 
+def _out_of_reach(turn: Turn, people: Sequence[Person], slack: SlackReader) -> dict[str, str]:
+    """The gate would refuse these only when it is too late for the agent to answer in another way."""
+    channel_id = turn.thread.channel_id
+    found = {each.id: "They are a guest." for each in people if each.is_guest and not turn.is_outside}
+    if not is_direct(channel_id) and slack.channel(channel_id).is_private:
+        inside = {*slack.channel_members(channel_id), *(each.id for each in turn.requesters)}
+        found |= {
+            each.id: "They are not in this private channel." for each in people if each.id not in inside
+        }
+    return found
+
+
 def live_brief(due: Due, services: Services) -> Brief:
     """The brief, with the parts that fixture files do not hold."""
     settings, slack, github = services.settings, services.slack, services.github(due.turn.repository)
     brief = brief_for(due, datetime.now(UTC), settings, slack, github)
     brief.written += _comments_by(due.turn, github)
+    # Only where the app has linked to, which spares a call for each of the others.
+    said = " ".join(each.text for each in due.conversation.messages if slack.identity().wrote(each)).lower()
+    for name in (each for each in due.turn.others if f"/{each.lower()}/" in said):
+        _add_issues(brief, due.turn.at(name), due, services.github(name))
     messages = messages_for(due)
     last_answer = max((ts_order(turn.ts) for turn in due.conversation.turns), default=(0, ""))
     new = [each.ts for each in messages if each.ts in due.turn.consumes or ts_order(each.ts) > last_answer]
@@ -166,6 +195,8 @@ def live_brief(due: Due, services: Services) -> Brief:
         brief.people = members(slack) if due.turn.has_repository else brief.people
     except ServiceError as error:  # Few answers need them.
         log.warning("the workspace's members could not be listed", extra={"code": error.code})
+    if settings.send_dms and due.turn.has_repository:
+        brief.out_of_reach = _out_of_reach(due.turn, brief.people, slack)
     if due.turn.task and due.location.code_channel:
         brief.canvas = canvas_of(due.location.channel_id, brief.people, services)
     return brief

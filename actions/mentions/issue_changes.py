@@ -8,21 +8,24 @@ from actions.cards.redraw import redraw_now
 from actions.mentions.turn.batch import batch_for
 from actions.mentions.turn.brief import Turn
 from actions.mentions.turn.changes import CONTROLS, ProposedChange, proposed_changes
+from actions.mentions.turn.earlier_issues import filed_from_the_thread
 from actions.mentions.turn.proposal import Proposal
-from actions.runtime.session import Session
+from actions.runtime.dispatch import dispatch
+from actions.runtime.session import LiveSession, Session
 from onrecord.cards.controls import CardRef, Control
 from onrecord.cards.requests import Click
 from onrecord.cards.rights import denial
 from onrecord.github.issue_fields import can_be_assigned, label_names
 from onrecord.github.reader import GitHubReader
-from onrecord.github.source import GitHubSource, trusted_marker
-from onrecord.records import labels
-from onrecord.records.slack import Message, time_of
+from onrecord.github.source import GitHubSource
+from onrecord.hub import postback_inputs
+from onrecord.records.slack import Message
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 from safe_outputs.cards import Drawn
 from safe_outputs.link_policy import LinkPolicy
 from safe_outputs.refusals import Refusal
+from safe_outputs.templates.base import Link
 from safe_outputs.templates.conversations import ChangeMade
 
 _NOT_HERE = "I change only an issue that was filed from this thread, or that has its card here."
@@ -51,15 +54,17 @@ def make_changes(
     """The turn with how each change went. None where it must stay open, as trying again could help."""
     if not (changes := _checked(turn, proposal, session.settings)):
         return turn
-    cards = _cards(turn, messages, session.slack, session.github(turn.repository))
-    made = [
-        ChangeMade(number=each.number, control=each.control, why_not=_make(each, cards, turn, session))
-        for each in changes
-    ]
+    made, touched = [], set()
+    for repo in dict.fromkeys(each.repo for each in changes):
+        there = turn.at(repo)
+        cards = _cards(there, messages, session.slack, session.github(there.repository))
+        for change in (each for each in changes if each.repo == repo):
+            made.append(_told(change, _make(change, cards, there, session), there, session.settings))
+            touched |= {(there.repository, change.number)} if change.number in cards else set()
     if any(outcome.may_pass for outcome in session.report.having("failed")):
         return None
-    for number in sorted({each.number for each in changes} & cards.keys()):
-        redraw_now(turn.repository, number, session)
+    for repository, number in sorted(touched):
+        redraw_now(repository, number, session)
     return turn.model_copy(update={"changes": made})
 
 
@@ -94,13 +99,33 @@ def _make(change: ProposedChange, cards: dict[int, CardRef], turn: Turn, session
         at=turn.consumes[0],
         is_public=turn.may_copy,
         card=cards[change.number],
-        **change.model_dump(exclude={"type", "number"}),
+        **change.model_dump(exclude={"type", "repo", "number"}),
     )
     start = len(session.report.outcomes)
     if skip := carry_out(click, session):
         return skip.detail
     troubles = (each for each in session.report.outcomes[start:] if each.status in ("failed", "refused"))
-    return next((f"It did not go through ({each.code})." for each in troubles), None)
+    if trouble := next(troubles, None):
+        return f"It did not go through ({trouble.code})."
+    if change.same_as and isinstance(session, LiveSession) and session.settings.github_run_id:
+        # That run carries the report to the original. A job's own token raises no event that would start it.
+        dispatch(postback_inputs(turn.repository, change.number, session.services), session)
+    return None
+
+
+def _told(change: ProposedChange, why_not: str | None, turn: Turn, settings: Settings) -> ChangeMade:
+    def link(number: int) -> Link:
+        name = settings.unless_usual(turn.repository, turn.origin.channel_id) or ""
+        return Link(f"{name}#{number}", f"{settings.github_server_url}/{turn.repository}/issues/{number}")
+
+    return ChangeMade(
+        issue=link(change.number),
+        control=change.control,
+        added=list(change.add),
+        removed=list(change.remove),
+        original=link(change.same_as) if change.same_as else None,
+        why_not=why_not,
+    )
 
 
 def _unknown_name(change: ProposedChange, github: GitHubSource) -> str | None:
@@ -126,8 +151,7 @@ def _cards(
 
 def _filed_here(turn: Turn, messages: Sequence[Message], github: GitHubSource) -> Iterator[CardRef]:
     """As for an issue that the agent filed, which has no card. It belongs to whoever wrote its message."""
-    for issue in github.own_issues(time_of(turn.origin.ts)):
-        marker = trusted_marker(issue, github)
-        if marker and marker.thread == turn.thread and not issue.has_label(labels.DRAFT):
+    for issue, marker in filed_from_the_thread(turn, github):
+        if marker.thread == turn.thread:
             author = next((each.user_id for each in messages if each.ts in marker.key.split(":")[2:3]), None)
             yield CardRef(turn.repository, issue.number, turn.thread.ts, author or "")

@@ -15,8 +15,10 @@ from onrecord.hub import runs_in
 from onrecord.services import Services
 
 
-def open_to(turn: Turn, location: Location, services: Services) -> tuple[Turn, dict[str, ServiceError]]:
-    """The turn with all that it may read, and the repositories that failed."""
+def open_to(
+    turn: Turn, location: Location | None, services: Services
+) -> tuple[Turn, dict[str, ServiceError]]:
+    """The turn with all that it may read, and the repositories that failed. A terminal has no location."""
     others: dict[str, OtherRepository] = {}
     errors = {}
     for name in _candidates(turn, services):
@@ -41,15 +43,20 @@ def writing_to(names: Collection[object], turn: Turn, location: Location, servic
 
 def _candidates(turn: Turn, services: Services) -> list[str]:
     """An outside channel's `share_repository` is about one repository."""
-    if turn.is_outside or not services.settings.has_app:
+    settings = services.settings
+    # A person's own token reaches them too.
+    reaches_them = settings.has_github_credentials if turn.is_in_a_terminal else settings.has_app
+    if turn.is_outside or not reaches_them:
         return []
-    return [name for name in services.settings.repositories if name.lower() != turn.repository.lower()]
+    return [name for name in settings.repositories if name.lower() != turn.repository.lower()]
 
 
-def _other(name: str, turn: Turn, location: Location, services: Services) -> dict[str, OtherRepository]:
+def _other(
+    name: str, turn: Turn, location: Location | None, services: Services
+) -> dict[str, OtherRepository]:
     """Empty if it is closed to the turn."""
     settings = services.settings
-    if runs_in(name, services) != settings.repository:
+    if location and runs_in(name, services) != settings.repository:
         return {}
     is_private = services.github(name).repository().private
     writes_in_public = (turn.may_copy or turn.may_code) and not services.github(
@@ -57,5 +64,7 @@ def _other(name: str, turn: Turn, location: Location, services: Services) -> dic
     ).repository().private
     if is_private and writes_in_public:
         return {}
-    may_copy = may_copy_text(location.audience, repository_is_private=is_private, settings=settings)
+    may_copy = location is None or may_copy_text(
+        location.audience, repository_is_private=is_private, settings=settings
+    )
     return {name: OtherRepository(may_copy=may_copy and (is_private or writes_in_public))}

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from actions.mentions.agent import propose_turn
+from actions.mentions.other_repositories import open_to
 from actions.mentions.turn.batch import batch_for
 from actions.mentions.turn.brief import TERMINAL, Brief, ThreadLine, Turn
 from actions.mentions.turn.proposal import Proposal
@@ -107,8 +108,10 @@ class Terminal:
             may_copy=True,
             why_no_task=_NO_TASKS,
         )
+        turn, errors = open_to(turn, None, services)
         return Brief(
             turn=turn,
+            unread_repositories={name: str(error) for name, error in errors.items()},
             now=datetime.now(UTC).astimezone(),
             lines=[*self._lines, line],
             people=people,

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
@@ -109,3 +110,9 @@ LabelNames = Annotated[
     BeforeValidator(split_phrases),
 ]
 Phrases = Annotated[tuple[str, ...], BeforeValidator(split_phrases)]
+
+
+def repository_named(name: str, repositories: Iterable[str]) -> str | None:
+    """In any case, and with or without its owner, if that leaves just one."""
+    found = {each for each in repositories if name.lower() in (each.lower(), each.lower().partition("/")[2])}
+    return found.pop() if len(found) == 1 else None

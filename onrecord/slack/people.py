@@ -22,10 +22,11 @@ class Person(BaseModel):
     handles: tuple[str, ...] = ()
     # Enough to recognise an address, and not enough to tell it to a model.
     email_digest: str | None = None
+    is_guest: bool = False
 
     @classmethod
     def of(cls, user: User) -> Self:
-        return cls(id=user.id, name=user.name or user.id)
+        return cls(id=user.id, name=user.name or user.id, is_guest=user.is_guest)
 
 
 def email_digest(address: str) -> str:
@@ -40,7 +41,7 @@ def members(slack: SlackReader) -> list[Person]:
         if not (user.is_bot or user.is_deleted or is_outsider(user, slack.identity())):
             handles = tuple(filter(None, (raw.get("name"), profile.get("display_name"))))
             email = email_digest(profile["email"]) if profile.get("email") else None
-            found.append(Person(id=user.id, name=user.name or user.id, handles=handles, email_digest=email))
+            found.append(Person.of(user).model_copy(update={"handles": handles, "email_digest": email}))
     return found
 
 

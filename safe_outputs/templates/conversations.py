@@ -32,8 +32,11 @@ class Filed(Fields):
 
 
 class ChangeMade(Fields):
-    number: int
+    issue: Link
     control: str
+    added: list[str]
+    removed: list[str]
+    original: Link | None
     why_not: str | None
 
 

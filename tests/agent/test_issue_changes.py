@@ -41,8 +41,8 @@ def test_it_assigns_labels_and_retitles_in_the_askers_name(team, slack, github, 
     assert "has no label 'made-up'" in model.results[1]
     assert issue.comments[0].body.endswith("From Slack, Ana assigned `bo`.")
     assert "bo" in card.facts
-    assert team.heard()[-1] == (
-        "On it.\n\nChanged the assignees of #1.\nChanged the labels of #1.\nChanged the title of #1."
+    assert team.heard()[-1].replace(f"<{issue.html_url}|#1>", "#1") == (
+        "On it.\n\nAssigned `bo` to #1.\nAdded `bug` to #1.\nChanged the title of #1."
     )
 
 
@@ -75,13 +75,17 @@ def test_it_takes_off_a_label_and_an_assignee(team, github, model, root):
     assert github.comments()[-1].body.endswith("From Slack, Ana unassigned `bo`.")
 
 
-def test_it_joins_an_issue_to_another(team, github, model, root):
+def test_it_joins_an_issue_to_another_which_gets_its_report_at_once(team, github, model, root):
     github.add_issue("Login fails")
     model.script(use("join_issue", number=1, same_as=2), reply())
 
-    team.ask("that is the same as #2", root)
+    team.ask("that is the same as #2", root, GITHUB_RUN_ID="7")
+    answer, [post_back] = team.heard()[-1], github.dispatches
+    team.dispatched(post_back)
 
     assert (github.issue(1).state, github.issue(1).state_reason) == ("closed", "duplicate")
+    assert answer.endswith(f"as a duplicate of <{team.issue_url(2)}|#2>.")
+    assert "Login is broken" in github.issue(2).comments[0].body
 
 
 @pytest.mark.parametrize("is_told_at_once", [True, False])
@@ -139,7 +143,7 @@ def test_a_turn_that_is_tried_again_changes_and_credits_once(team, slack, github
     team.turn(request)
 
     assert len(github.comments()) == 1
-    assert team.heard()[-1].endswith("Changed the title of #1.")
+    assert team.heard()[-1].endswith(f"Changed the title of <{team.issue_url(1)}|#1>.")
 
 
 def test_forget_removes_a_title_that_the_agent_gave(team, github, model, root, clock):
@@ -165,4 +169,4 @@ def test_a_dry_run_shows_the_change_and_the_answer(onrecord, model, tmp_path, en
 
     assert "## change_issue" in result.stdout, result.stdout + result.stderr
     assert "Credit notes show the old VAT" in result.stdout
-    assert "Changed the title of #60." in result.stdout
+    assert "issues/60|#60>." in result.stdout

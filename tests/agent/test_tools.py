@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 
 import pytest
@@ -121,7 +122,8 @@ def test_issues_and_pull_requests_are_listed_and_read(results, github):
         *(use("get_issue", number=number) for number in (2, 3, 9)),
     )
 
-    assert (closed, pulls) == ("#1 (closed) Export hangs []", "#3 (open) Fix login []")
+    assert re.fullmatch(r"#1 \(closed, opened [0-9-]{10}, unassigned\) Export hangs \[\]", closed)
+    assert re.fullmatch(r"#3 \(open, .*\) Fix login \[\]", pulls)
     assert "Only on Safari" in issue
     assert "+fixed = True" in pull
     assert "zanzibar" not in pull

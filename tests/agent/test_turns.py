@@ -205,7 +205,20 @@ def test_a_private_message_with_the_repositorys_text_goes_to_no_guest(team, slac
     team.ask("tell them")
 
     assert not any("Zanzibar" in text for text in team.heard())
-    assert [post.channel for post in slack.posts] == ["C1"]
+    assert [(post.channel, post.text) for post in slack.posts] == [("C1", "Done.")]
+
+
+def test_someone_who_left_the_channel_during_the_turn_gets_no_private_message(team, slack, model, dms):
+    slack.add_channel("C1", "secret", private=True)
+    slack.scopes |= {"groups:history", "groups:read"}
+    slack.channels["C1"].members += ["U1", "U2"]
+    leaving = lambda _: slack.channels["C1"].members.remove("U2") or reply()  # noqa: E731
+    model.script(use("slack_send_dm", user_id="U2", text="Zanzibar will cancel"), leaving)
+
+    team.ask("tell them")
+
+    [notice] = team.heard()
+    assert "recipient-not-allowed" in notice
 
 
 def test_a_private_message_goes_only_to_someone_who_can_read_the_channel(team, slack, model, dms):
@@ -219,7 +232,8 @@ def test_a_private_message_goes_only_to_someone_who_can_read_the_channel(team, s
         team.ask("tell them")
 
     assert [post.channel for post in slack.posts if "Zanzibar" in post.text] == ["D4"]
-    assert "recipient-not-allowed" in slack.posts[0].text
+    assert "not in this private channel" in model.requests[1].results[0]
+    assert slack.posts[0].text == "Done."
 
 
 def test_two_bugs_from_a_private_channel_are_two_issues(team, slack, github, model):

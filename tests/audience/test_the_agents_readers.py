@@ -2,6 +2,7 @@
 
 import pytest
 
+from actions.mentions import agent
 from tests.agent.test_routes import classed, site  # noqa: F401
 from tests.rig import project
 from tests.rig.model import reply, use
@@ -84,3 +85,49 @@ def test_a_task_goes_to_a_public_repository_only_with_the_opt_in(
     has_opted_in = copy_text == "always"
     assert (github.repo.git.resolve(project.BRANCH) is not None) == has_opted_in
     assert ("The repository is public, and this conversation is not" in model.runs[0].text) != has_opted_in
+
+
+@pytest.mark.usefixtures("with_a_guest")
+@pytest.mark.parametrize("is_told_at_once", [True, False])
+@pytest.mark.parametrize(
+    "step",
+    [
+        use("add_comment", number=1, body="Me too."),
+        use("add_labels", number=1, labels=["bug"]),
+        use("close_issue", number=1, reason="completed"),
+        use("create_issue", title="A part", body="Of it.", parent=1),
+    ],
+    ids=lambda step: step.tool,
+)
+def test_a_guests_turn_writes_to_no_issue_but_its_threads(
+    team, github, model, configure, monkeypatch, step, is_told_at_once
+):
+    configure(share_repository=True)
+    github.add_issue("Someone else's")
+    if not is_told_at_once:  # As if the agent's job had been subverted.
+        real = agent.propose_turn
+        monkeypatch.setattr(agent, "propose_turn", lambda brief, *rest: real(_as_a_member(brief), *rest))
+    model.script(step, reply())
+
+    result = team.ask("do it", by="U4", SLACK_ALLOWED_USER_IDS="U4", ONRECORD_ALLOWED_LABELS="bug")
+
+    assert "not-for-guests" in (model.results[0] if is_told_at_once else result.stdout)
+    assert [(each.state, each.labels, each.comments) for each in github.issues()] == [("open", [], [])]
+
+
+def _as_a_member(brief):
+    return brief.model_copy(update={"turn": brief.turn.model_copy(update={"is_for_guests": False})})
+
+
+@pytest.mark.usefixtures("with_a_guest")
+def test_a_guest_adds_to_the_threads_own_issue_and_learns_of_no_other(team, github, model):
+    github.add_issue("Someone else's")
+    root, issue = team.file()
+    guesses = (use("add_comment", number=number, body="Hello") for number in (1, 99))
+    model.script(*guesses, use("add_comment", body="It is Safari 19."), reply())
+
+    team.ask("add that it is Safari 19", root, by="U4", SLACK_ALLOWED_USER_IDS="U4")
+
+    assert model.results[0] == model.results[1]
+    assert "Safari 19" in issue.comments[0].body
+    assert len(github.comments()) == 1

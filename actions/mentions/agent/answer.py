@@ -15,6 +15,7 @@ from actions.model.tools import ToolError
 from onrecord.git.command import GitError
 from onrecord.markup.links import find_links, harmless_names
 from onrecord.markup.literal import code_span, escape_markdown
+from onrecord.settings.values import REPOSITORY
 from safe_outputs.link_policy import LinkPolicy
 from safe_outputs.refusals import Refusal
 
@@ -24,6 +25,7 @@ _LEFT_OUT = "\n\nI left out what a patch may not hold: {paths}."
 _PLACE = re.compile(
     r"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|\[[^\]\n]*\]\([^)\n]*\)|https?://\S+"
     r"|(?<![\w/.`-])(`?)(?P<path>[\w./-]{1,300}):(?P<first>[0-9]{1,7})(?:[-–](?P<last>[0-9]{1,7}))?\1(?![\w`])"
+    rf"|(?<![\w/.&`-])(?P<tick>`?)(?P<repository>{REPOSITORY})?#(?P<number>[0-9]{{1,9}})(?P=tick)(?![\w`])"
     r"|`[^`\n]+`",
     re.DOTALL,
 )
@@ -69,7 +71,8 @@ def _with_sources(context: ToolContext, text: str) -> str:
     # Lines that were edited are at no commit yet.
     own = None if context.proposal.work and context.proposal.work.patch else context.checkout
     opened = {context.brief.turn.repository: own, **context.other_checkouts}
-    return _with_code_links(text, opened, context.settings.github_server_url)
+    text = _with_code_links(text, opened, context.settings.github_server_url)
+    return _with_issue_links(text, context.issues_seen)
 
 
 def _without_refused_links(context: ToolContext, text: str) -> str:
@@ -91,6 +94,21 @@ def _with_code_links(answer: str, checkouts: Mapping[str, Checkout | None], serv
             return found[0]
         lines = f"L{found['first']}" + (f"-L{found['last']}" if found["last"] else "")
         return f"[{escape_markdown(found[0].strip('`'))}]({server_url}/{files[0]}#{lines})"
+
+    return _PLACE.sub(link, answer)
+
+
+def _with_issue_links(answer: str, seen: Mapping[tuple[str, int], str]) -> str:
+    """`#12` and `acme/app#12` become links, if they fit just one of the issues that the agent was shown."""
+
+    def link(found: re.Match[str]) -> str:
+        urls = [
+            url
+            for (repository, number), url in seen.items()
+            if str(number) == found["number"]
+            and (found["repository"] or repository).lower() == repository.lower()
+        ]
+        return f"[{escape_markdown(found[0].strip('`'))}]({urls[0]})" if len(urls) == 1 else found[0]
 
     return _PLACE.sub(link, answer)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from actions.mentions.agent.checkout import Checkout
+from actions.mentions.agent.checkout import Checkout, fetch_checkout, find_checkout
 from actions.mentions.tasks.batches import trial_batches
 from actions.mentions.turn.batch import batch_for
 from actions.mentions.turn.brief import Brief
@@ -39,6 +39,8 @@ class ToolContext:
     other_checkouts: dict[str, Checkout | None] = field(default_factory=dict)
     # Set where the requester may start or change a task.
     progress: "Progress | None" = None
+    # The addresses of the issues that the agent has been shown, by repository and number.
+    issues_seen: dict[tuple[str, int], str] = field(default_factory=dict)
     # The titles of the web pages that were read, and of those that a search showed, by address.
     pages: dict[str, str] = field(default_factory=dict)
     hits: dict[str, str] = field(default_factory=dict)
@@ -47,8 +49,21 @@ class ToolContext:
     more_sections: list[tuple[str, str]] = field(default_factory=list)
 
     @property
+    def repository(self) -> str:
+        """The one that the tools work on."""
+        return self.elsewhere or self.brief.turn.repository
+
+    def name_of(self, repository: str, number: int) -> str:
+        return f"{repository if self.brief.turn.others else ''}#{number}"
+
+    @property
     def code(self) -> Checkout:
-        """A task puts its own clone in the checkout's place."""
+        """A task puts its own clone in the checkout's place. Another repository is cloned at need."""
+        if self.elsewhere and self.elsewhere not in self.other_checkouts:
+            found = find_checkout(self.elsewhere, self.settings)
+            self.other_checkouts[self.elsewhere] = found or fetch_checkout(
+                self.issues, self.folder, self.settings
+            )
         checkout = self.other_checkouts[self.elsewhere] if self.elsewhere else self.checkout
         if checkout is None:
             raise ToolError("There is no checkout.")
@@ -56,7 +71,10 @@ class ToolContext:
 
     @property
     def issues(self) -> GitHubSource:
-        return self.services.github(self.elsewhere) if self.services and self.elsewhere else self.github
+        return self.issues_in(self.repository)
+
+    def issues_in(self, repository: str) -> GitHubSource:
+        return self.services.github(repository) if self.services else self.github
 
     def propose(self, item: dict[str, Any]) -> Decision:
         given = {name: value for name, value in item.items() if value is not None}

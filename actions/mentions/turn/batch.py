@@ -118,7 +118,8 @@ def _answer(turn: Turn, proposal: Proposal, footer: AnswerReply, settings: Setti
         raise too_long
     # A link takes the place of each reference, here and in the footer.
     links = len(footer.filed) + proposal.answer.count("#aw_")
-    notes = len(footer.told) + len(footer.attachments) + 2 * len(footer.changes)
+    notes = len(footer.told) + len(footer.attachments)
+    notes += sum(3 + len(each.added + each.removed) // 2 for each in footer.changes)
     room = settings.slack_text_limit - 100 * (links + notes + 1)
     *first, last = split_answer(proposal.answer, max(room, settings.slack_text_limit // 3), _MOST_PARTS) or [
         ""

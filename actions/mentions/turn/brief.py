@@ -53,6 +53,10 @@ class Turn(BaseModel):
     # Guests or outsiders read the thread. Then the agent has the repository only if the team opted in.
     is_outside: bool = False
     has_repository: bool = True
+    # A guest or an outsider is among those who ask.
+    is_for_guests: bool = False
+    # Then these, which were filed from the thread, are the only issues that it may add to.
+    own_issues: list[int] = []
     # What an earlier try at this turn posted of its answer.
     earlier_parts: list[OwnMessage] = []
     # And what it filed.
@@ -95,6 +99,10 @@ class Turn(BaseModel):
             raise Refusal("repository-not-allowed", "This turn may not write to that repository.")
         return self.model_copy(update={"repository": repository, "is_elsewhere": True, **dict(other)})
 
+    def check_target(self, number: object) -> None:
+        if self.is_for_guests and (self.is_elsewhere or number not in self.own_issues):
+            raise Refusal("not-for-guests", "A guest's request may add only to this thread's own issue.")
+
     def subject(self, *parts: str) -> str:
         """The end of an output's key."""
         return digest(*parts, *[self.repository.lower()] * self.is_elsewhere)
@@ -136,10 +144,12 @@ class Brief(BaseModel):
     written: list[Written] = []
     attachments: Attachments = Attachments()
     people: list[Person] = []
+    # By id, those of them who may get no private message from this thread, and why.
+    out_of_reach: dict[str, str] = {}
     # The repositories that could not be read, each with the cause.
     unread_repositories: dict[str, str] = {}
-    # By number, the issues that the thread may change, each with what the requester may not do and why.
-    denials: dict[int, dict[Control, str]] = {}
+    # By repository and number, the issues that the thread may change, with what the requester may not do.
+    denials: dict[str, dict[int, dict[Control, str]]] = {}
     previous_route: Route | None = None
     # The ts of each earlier request that was answered from the web, and of its answer.
     web_history: list[str] = []

@@ -24,6 +24,8 @@ class ProposedChange(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     type: Literal["change_issue"] = "change_issue"
+    # By default the turn's own.
+    repo: str | None = None
     number: PositiveInt
     control: Control
     add: Names = ()
@@ -57,8 +59,9 @@ def proposed_changes(items: Sequence[dict[str, Any]], turn: Turn, links: LinkPol
         raise Refusal("outside-channel", "The agent does not have the team's issues here. Use the card.")
     if links.settings.safe_mode_in(turn.thread.channel_id) != "off":
         raise Refusal("blocked-by-safe-mode", "A change to an issue cannot wait as a draft. Use its card.")
-    for title in filter(None, (each.title for each in changes)):
-        if not turn.may_copy:
+    for change in changes:
+        there, title = turn.at(change.repo), change.title or ""
+        if title and not there.may_copy:
             raise Refusal(
                 "text-not-copied", "A title could say what must stay in Slack. Use the card's Edit."
             )

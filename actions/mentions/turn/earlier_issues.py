@@ -1,14 +1,25 @@
-"""Finds the issues that an earlier attempt at a turn filed, since a retried model rewords them."""
+"""Finds the issues that a thread led to, and those of an earlier try at a turn, which a model rewords."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from actions.mentions.turn.brief import EarlierIssue, Turn
 from onrecord.github.source import GitHubSource, trusted_marker
+from onrecord.keys.markers import Marker
+from onrecord.keys.triggers import DRAFT_SUFFIX
 from onrecord.markup.words import is_same_title, stems_of
+from onrecord.records.github import Issue
 from onrecord.records.slack import time_of
 from onrecord.write_log.content_keys import keys_under
 from safe_outputs.keys.earlier import is_under
+
+
+def filed_from_the_thread(turn: Turn, github: GitHubSource) -> Iterator[tuple[Issue, Marker]]:
+    """Oldest first, and without drafts."""
+    for issue in reversed(github.own_issues(time_of(turn.origin.ts))):
+        marker = trusted_marker(issue, github)
+        if marker and marker.thread in (turn.thread, turn.origin) and not marker.key.endswith(DRAFT_SUFFIX):
+            yield issue, marker
 
 
 def with_earlier_issues(turn: Turn, github: GitHubSource) -> Turn:

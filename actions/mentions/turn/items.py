@@ -55,12 +55,16 @@ def _step(proposed: dict[str, Any], turn: Turn, settings: Settings) -> Step:
         raise Refusal(
             "unknown-field", f"In a conversation, {proposed['type']} takes: {', '.join(sorted(fields))}."
         )
+    for name in proposed.keys() & {"item_number", "issue_number", "parent"}:
+        turn.check_target(proposed[name])
     item, subject = prepare(typed(proposed), turn, settings)
     return Step(item, key=f"{turn.key}:{item.name}:{subject}")
 
 
 def _issue(item: CreateIssue, turn: Turn, settings: Settings) -> Keyed:
-    subject = subject_of(item.title, turn)
+    subject, theirs = subject_of(item.title, turn), settings.repositories_for(turn.origin.channel_id)
+    if turn.is_for_guests and turn.repository.lower() not in map(str.lower, theirs):
+        raise Refusal("not-for-guests", "A guest's request may file only where this channel does.")
     if turn.has_lost_an_issue and all(each.subject != subject for each in turn.earlier_issues):
         detail = "An issue was filed for this request, and a person has deleted or moved it. File no other."
         raise Refusal("deleted", detail)

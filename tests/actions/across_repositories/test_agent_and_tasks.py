@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.rig import project
+from tests.rig.clone import Clone
 from tests.rig.github.git_http import mirror_of
 from tests.rig.hub import MOBILE
 from tests.rig.model import reply, use
@@ -58,6 +59,69 @@ def test_it_reads_and_files_in_another_repository_with_tokens_that_only_read(
     assert {level for each in secrets for level in github.tokens[each].permissions.values()} == {"read"}
     assert {len(github.tokens[each].repos) for each in secrets} == {1}
     assert not any(each.encode() in (tmp_path / "a").read_bytes() for each in secrets)
+
+
+def test_a_listing_covers_every_repository_with_no_clone_and_the_answer_links_what_it_names(
+    ask, model, team, github
+):
+    github.add_issue("VAT is wrong on the web")
+    github.add_issue("Crash", repo=MOBILE)
+    there = github.add_issue("VAT is wrong in the app", repo=MOBILE)
+    model.script(
+        use("list_issues", words="vat"),
+        going_to("Mobile"),
+        use("get_issue", number=1),
+        use("list_issues", only_here=True),
+        reply("See acme/mobile#2, or `#2`. Neither #1 nor #7 is clear."),
+    )
+
+    calls = ask()
+
+    names = [{line.split()[0] for line in model.results[n].splitlines()} for n in (0, 3)]
+    assert names == [{"acme/app#1", "acme/mobile#2"}, {"acme/mobile#1", "acme/mobile#2"}]
+    assert not any(".git" in call.name.replace(".github", "") and MOBILE in call.name for call in calls)
+    assert team.heard() == [
+        f"See <{there.html_url}|acme/mobile#2>, or <{there.html_url}|#2>. Neither #1 nor #7 is clear."
+    ]
+
+
+@pytest.mark.graphql
+def test_it_knows_and_changes_an_issue_that_it_filed_in_another_repository(ask, model, team, github):
+    root = team.mention("file this for the app")
+    model.script(going_to(MOBILE), FILE, reply())
+    ask(ts=root)
+    model.script(going_to(MOBILE), use("assign_issue", number=1, add=["maintainer"]), reply())
+
+    ask("assign it", under=root)
+
+    [issue] = github.issues(MOBILE)
+    assert f"- issue {issue.html_url}" in model.runs[-1].text
+    assert team.heard()[-1].endswith(f"Assigned `maintainer` to <{issue.html_url}|acme/mobile#1>.")
+    assert issue.assignees == ["maintainer"]
+
+
+def test_a_guest_cannot_choose_a_repository_that_the_channel_does_not_file_in(ask, model, slack, github):
+    slack.channel("C1").members.append(slack.add_user("U4", guest=True))
+    model.script(FILE, reply())
+
+    ask(f"file this in {MOBILE}", by="U4", SLACK_ALLOWED_USER_IDS="U4")
+
+    assert "not-for-guests" in model.results[0]
+    assert github.issues(MOBILE) == []
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_a_terminal_has_the_others_too_unless_it_writes_in_public(
+    model, github, onrecord, tmp_path, is_private
+):
+    Clone(tmp_path, f"{github.server_url}/acme/app.git").commit(project.FILES)
+    github.repo.private = is_private
+    github.add_issue("Crash for Zanzibar", repo=MOBILE)
+    model.script(use("list_issues"), reply())
+
+    assert onrecord("ask", "what is open?").exit_code == 0
+
+    assert ("acme/mobile#1" in model.results[0]) == is_private
 
 
 def test_a_turn_that_is_tried_again_files_nothing_twice(ask, model, team, slack, github):

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from actions.mentions.agent.task.progress import Progress
 from actions.model.job import Problem
+from actions.model.tools import ToolError
 from onrecord.git.command import GitError
 from onrecord.markup.literal import code_span
 from safe_outputs.templates.tasks import exactly
@@ -14,6 +15,8 @@ _MOST_NAMED = 10
 def where_it_stopped(progress: Progress, problem: Problem, last_tool: str | None) -> str:
     cause = f" {problem.detail}" if problem.code == "limit-reached" else ""
     facts, paths = [], []
+    with suppress(GitError, ToolError):
+        progress.propose_edits()  # Which also notes the commands that ran before the last edit.
     with suppress(GitError):
         paths = progress.changed_paths()
     if paths:
@@ -23,7 +26,8 @@ def where_it_stopped(progress: Progress, problem: Problem, last_tool: str | None
         facts.append("In this turn I changed no file.")
     for ran in progress.work.ran[-1:]:
         ended = "timed out" if ran.status is None else f"ended with status {ran.status}"
-        facts.append(f"My last command, {code_span(exactly(ran.arguments))}, {ended}.")
+        since = " I have edited since." if ran.before_the_last_edit else ""
+        facts.append(f"My last command, {code_span(exactly(ran.arguments))}, {ended}.{since}")
     if last_tool:
         facts.append(f"My last step was {code_span(last_tool)}.")
     listed = "\n".join(f"- {fact}" for fact in facts)

@@ -16,7 +16,8 @@ asks for it. The app says under your reply how each change went, so do not say t
 
 
 def tools(context: ToolContext) -> Iterator[Tool]:
-    if numbers := ", ".join(f"#{number}" for number in context.brief.denials):
+    denials, name_of = context.brief.denials, context.name_of
+    if numbers := ", ".join(name_of(each, number) for each in denials for number in denials[each]):
         context.more_instructions.append(_INSTRUCTIONS.format(numbers=numbers))
         yield from tools_of(_Card(context))
 
@@ -31,7 +32,7 @@ class _Card:
 
     def label_issue(self, number: int, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> str:
         """Propose to add or remove any of the repository's labels, on one of this thread's issues."""
-        if name := missing_label((*add, *remove), self.context.github):
+        if name := missing_label((*add, *remove), self.context.issues):
             raise ToolError(f"The repository has no label {name!r}.")
         return self._propose(number, Control.LABEL, add=add, remove=remove)
 
@@ -52,10 +53,11 @@ class _Card:
 
     def _propose(self, number: int, control: Control, **chosen: Any) -> str:
         context = self.context
-        if context.elsewhere or number not in context.brief.denials:
+        denials = context.brief.denials.get(context.repository, {})
+        if number not in denials:
             raise ToolError("That is not one of this thread's issues. Use its card, or GitHub.")
-        if reason := context.brief.denials[number].get(control):
+        if reason := denials[number].get(control):
             raise ToolError(f"The requester may not. Tell them: {reason}")
-        item = {"type": CHANGE, "number": number, "control": control, **chosen}
+        item = {"type": CHANGE, "repo": context.elsewhere, "number": number, "control": control, **chosen}
         context.adopt(items=[*context.proposal.items, item])
         return "Proposed."

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Literal
 
 from actions.mentions.agent.tool_context import ToolContext
 from actions.model.tools import Tool, ToolError, paged, tools_of
+from onrecord.core.errors import ServiceError
 from onrecord.git.credential_files import holds_credentials
 from onrecord.github.pulls import files_of_pull
 from onrecord.github.reader import GitHubReader
@@ -14,11 +16,12 @@ from onrecord.github.source import GitHubSource
 from onrecord.records.github import Issue
 
 ROUTES = ("code",)
-# Five calls, of the thousand that a repository's jobs have in an hour.
+# In each repository. That is five calls, of the thousand that its jobs have in an hour.
 _MOST_SEARCHED = 500
 _MOST_LISTED = 40
 # One call.
 _MOST_FILES = 100
+_EVER = datetime.min.replace(tzinfo=UTC)
 
 
 def tools(context: ToolContext) -> Iterator[Tool]:
@@ -39,23 +42,31 @@ class _Issues:
         return self.context.issues
 
     def list_issues(
-        self, words: str = "", state: Literal["open", "closed", "all"] = "open", pull_requests: bool = False
+        self,
+        words: str = "",
+        state: Literal["open", "closed", "all"] = "open",
+        pull_requests: bool = False,
+        only_here: bool = False,
     ) -> str:
         """List issues, or pull requests, newest first.
 
-        Each has all of `words` in its title, body or labels.
+        Each has all of `words` in its title, body, labels or assignees.
+        It covers all the team's repositories, unless `only_here` keeps it to the one in use.
         """
-        wanted = words.casefold().split()
-        found = (
-            issue
-            for issue in islice(self._newest(state), _MOST_SEARCHED)
-            if (issue.pull_request is not None) == pull_requests
-            and all(word in f"{issue.title} {issue.body} {issue.labels}".casefold() for word in wanted)
-        )
-        return (
-            "\n".join(map(_headline, islice(found, _MOST_LISTED)))
-            or f"None among the newest {_MOST_SEARCHED}."
-        )
+        turn, found, notes = self.context.brief.turn, [], []
+        for name in [self.context.repository] if only_here else [turn.repository, *turn.others]:
+            try:
+                matching = _matching(self.context.issues_in(name), words, state, pull_requests)
+                found += [(name, each) for each in islice(matching, _MOST_LISTED + 1)]
+            except ServiceError as error:
+                if not turn.others:
+                    raise
+                notes.append(f"{name} could not be read ({error.code}). If it matters, say so.")
+        found.sort(key=lambda each: each[1].created_at or _EVER, reverse=True)
+        if len(found) > _MOST_LISTED:
+            notes.append("There are more. Narrow it with `words`.")
+        lines = [self._headline(*each) for each in found[:_MOST_LISTED]]
+        return "\n".join([*(lines or [f"None among the newest {_MOST_SEARCHED}."]), *notes])
 
     def get_issue(self, number: int, page: int = 1) -> str:
         """Read an issue or a pull request, with its comments. A pull request's changes come last."""
@@ -66,13 +77,18 @@ class _Issues:
             f"## Comment by {each.user}, {each.created_at}\n{each.body}"
             for each in self._github.comments(number)
         )
-        head = f"{_headline(issue)}\n{issue.html_url}\nBy {issue.user}, assigned to {list(issue.assignees)}"
+        head = f"{self._headline(self.context.repository, issue)}\n{issue.html_url}\nBy {issue.user}"
         return paged("\n\n".join([head, issue.body, *comments, *self._changes(issue)]), page)
 
-    def _newest(self, state: str) -> Iterator[Issue]:
-        if not isinstance(self._github, GitHubReader):  # Saved files.
-            return iter(self._github.open_issues())
-        return self._github.issues_and_pulls(state=state)
+    def _headline(self, repository: str, issue: Issue) -> str:
+        self.context.issues_seen[repository, issue.number] = issue.html_url
+        facts = (
+            "merged" if issue.is_merged else issue.state,
+            issue.created_at and f"opened {issue.created_at:%Y-%m-%d}",
+            f"assigned to {' and '.join(filter(None, issue.assignees))}" if issue.assignees else "unassigned",
+        )
+        name = self.context.name_of(repository, issue.number)
+        return f"{name} ({', '.join(filter(None, facts))}) {issue.title} {list(issue.labels)}"
 
     def _changes(self, issue: Issue) -> Iterator[str]:
         if issue.pull_request is not None and isinstance(self._github, GitHubReader):
@@ -81,6 +97,12 @@ class _Issues:
                     yield f"## {file['filename']} ({file['status']})\n{file.get('patch', '')}"
 
 
-def _headline(issue: Issue) -> str:
-    state = "merged" if (issue.pull_request or {}).get("merged_at") else issue.state
-    return f"#{issue.number} ({state}) {issue.title} {list(issue.labels)}"
+def _matching(github: GitHubSource, words: str, state: str, pull_requests: bool) -> Iterator[Issue]:
+    newest = (
+        github.issues_and_pulls(state=state) if isinstance(github, GitHubReader) else github.open_issues()
+    )
+    wanted = words.casefold().split()
+    for issue in islice(newest, _MOST_SEARCHED):
+        text = f"{issue.title} {issue.body} {issue.labels} {issue.assignees}".casefold()
+        if (issue.pull_request is not None) == pull_requests and all(word in text for word in wanted):
+            yield issue

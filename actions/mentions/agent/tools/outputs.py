@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from actions.mentions.agent.tool_context import ToolContext
-from actions.mentions.turn.earlier_issues import may_repeat, with_earlier_issues
+from actions.mentions.turn.earlier_issues import filed_from_the_thread, may_repeat, with_earlier_issues
 from actions.model.tools import Tool, ToolError, tools_of
 from safe_outputs.gate import Decision
+from safe_outputs.refusals import Refusal
 
 ROUTES = ("code", "thread")
 _ONLY_A_LINK = (
@@ -44,9 +45,9 @@ class _Proposing:
         item = {"title": title, "body": body, "labels": labels, "parent": parent and self._existing(parent)}
         return self._proposed(self._propose({"type": "create_issue", **item}))
 
-    def add_comment(self, number: int, body: str) -> str:
-        """Propose a comment on an issue or a pull request."""
-        item = {"item_number": self._existing(number), "body": body}
+    def add_comment(self, body: str, number: int | None = None) -> str:
+        """Propose a comment on an issue or a pull request. By default, on this thread's latest issue."""
+        item = {"item_number": self._existing(number or self._the_threads_issue()), "body": body}
         return self._proposed(self._propose({"type": "add_comment", **item}))
 
     def add_labels(self, number: int, labels: tuple[str, ...]) -> str:
@@ -63,6 +64,8 @@ class _Proposing:
         """Propose a private message to one person. It will say who asked for it."""
         if user_id not in (person.id for person in self.context.brief.people):
             raise ToolError("No active person of this organisation has that id. Use find_people.")
+        if reason := self.context.brief.out_of_reach.get(user_id):
+            raise ToolError(f"Not proposed. {reason} Tell the requester so.")
         self.context.propose({"type": "slack_send_dm", "user_id": user_id, "text": text})
         return "Proposed."
 
@@ -84,7 +87,18 @@ class _Proposing:
                 "Only if this is a different matter, call again with is_another."
             )
 
+    def _the_threads_issue(self) -> int:
+        turn = self.context.brief.turn.at(self.context.elsewhere)
+        numbers = [issue.number for issue, _ in filed_from_the_thread(turn, self.context.issues)]
+        if not numbers:
+            raise ToolError("No issue was filed from this thread.")
+        return numbers[-1]
+
     def _existing(self, number: int) -> int:
+        try:  # First, or a guest could learn which numbers exist.
+            self.context.brief.turn.at(self.context.elsewhere).check_target(number)
+        except Refusal as refusal:
+            raise ToolError(f"Refused ({refusal.code}): {refusal.detail}") from None
         if self.context.issues.issue(number) is None:
             raise ToolError("There is no such issue or pull request.")
         return number

@@ -50,6 +50,7 @@ class _Reminders:
         On GitHub, `target` is like "acme/app#42", or "#42" for this repository, and `until` is "merged" or
         "closed". In Linear, `target` is like "ENG-12", and `until` is "done" or the name of a status.
         """
+        target = self.context.repository * target.startswith("#") + target
         try:
             target_in(f"{target} {until}")
         except Declined as declined:

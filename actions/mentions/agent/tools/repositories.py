@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from actions.mentions.agent.checkout import fetch_checkout, find_checkout
 from actions.mentions.agent.tool_context import ToolContext
 from actions.model.tools import Tool, ToolError, tools_of
+from onrecord.settings.values import repository_named
 
 ROUTES = ("code",)
-_HOW = """The team also has {others}. To read or file in one, call `use_repository` first.
-Cite its code as `owner/name/path:line`, and its issues by their addresses."""
+_HOW = """The team also has {others}. `list_issues` covers them all.
+For anything else in one, call `use_repository` first. Cite code as `owner/name/path:line`, and an issue as
+`owner/name#1`."""
 
 
 def tools(context: ToolContext) -> Iterator[Tool]:
@@ -28,15 +29,10 @@ class _Repositories:
     context: ToolContext
 
     def use_repository(self, name: str) -> str:
-        """From now on, read files, history and issues in this repository, and file and comment there."""
+        """From now on, read files, history and issues in this repository, and propose writes there."""
         context, turn = self.context, self.context.brief.turn
         names = (turn.repository, *turn.others)
-        found = next((each for each in names if each.lower() == name.lower()), None)
-        if found is None or context.services is None:
+        if (found := repository_named(name, names)) is None:
             raise ToolError(f"This turn may use only {', '.join(names)}.")
-        if found != turn.repository and found not in context.other_checkouts:
-            context.other_checkouts[found] = find_checkout(found, context.settings) or fetch_checkout(
-                context.services.github(found), context.folder, context.settings
-            )
         context.elsewhere = None if found == turn.repository else found
         return f"Now using {found}."

@@ -49,7 +49,7 @@ def test_at_a_limit_a_task_saves_its_work_says_where_it_stopped_and_goes_on_when
         "The model was stopped at the limit in ONRECORD_TASK_TOKENS.",
         "",
         "• In this turn I changed `login.py`.",
-        "• My last command, `python3 -B test_login.py`, ended with status 1.",
+        "• My last command, `python3 -B test_login.py`, ended with status 1. I have edited since.",
         "• My last step was `read_thread`.",
         "",
         "The work so far is kept. Ask me to go on.",
