@@ -35,7 +35,7 @@ def run_commands(turn: Turn, proposal: Proposal, session: LiveSession) -> bool:
     store = ReminderStore.live(session.services, repository)
     _run_all(requests, turn, store, session)
     if store.seals:
-        start_sync(repository, session)
+        start_sync(session)
     return not any(outcome.may_pass for outcome in session.report.having("failed"))
 
 

@@ -14,8 +14,10 @@ from onrecord.settings.values import REPOSITORY
 
 _PERSON = re.compile(rf"<@({SLACK_ID})(?:\|[^<>]*)?>[,:]?")
 _TARGET = re.compile(
-    rf"(?:<?https?://(?P<host>[^/\s]+)/(?P<linked>{REPOSITORY})/(?:issues|pull)/|(?P<named>{REPOSITORY})?#)"
-    r"(?P<number>[1-9][0-9]{0,8})\b"
+    rf"(?:<?https?://(?P<host>[^/\s]+)/(?P<linked>{REPOSITORY})/(?:issues|pull)/"
+    rf"|(?:(?<![\w.-])(?:pr|issue|(?P<named>{REPOSITORY}|\w[\w.-]*)))?#)"
+    r"(?P<number>[1-9][0-9]{0,8})\b",
+    re.IGNORECASE,
 )
 _LINEAR = re.compile(
     rf"(?:<?https://linear\.app/[\w-]+/issue/|(?<!\S))({LINEAR_ISSUE})(?:[/?|>][^\s>|]*(?:\|[^>]*)?>?|(?![\w#-]))",
@@ -28,8 +30,9 @@ _BEFORE_A_STATUS = re.compile(
 _FOOTER = re.compile(
     r"(?<!\S)[*_]*Sent (?:using|via)[*_]* (?:<[^<>]*>|@?[A-Z][\w.]*(?: [A-Z]\w*){0,2})[*_]*\s*\Z"
 )
+_FILLERS = {"when", "until", "once", "it", "this", "is", "s", "gets", "or", "pr", "issue"}
 _VERBS = {"stop": "cancel", "delete": "cancel", "unpause": "resume"}
-_WATCH_USAGE = 'Name one issue or pull request, as in "!watch acme/app#42 merged" or "!watch #17 closed".'
+WATCH_USAGE = 'Name one issue or pull request, as in "!watch acme/app#42 merged" or "!watch #17 closed".'
 _LINEAR_USAGE = (
     'Name one Linear issue and at most a status, as in "!watch ENG-12" or "!watch ENG-12 In Review".'
 )
@@ -41,8 +44,9 @@ _USAGE = (
 
 @dataclass(frozen=True)
 class WatchTarget:
+    # With or without its owner. What is None is taken from the thread.
     repository: str | None
-    number: int
+    number: int | None
     until: Literal["merged", "closed"]
     host: str | None = None
 
@@ -80,15 +84,17 @@ def target_in(text: str) -> WatchTarget | LinearTarget:
     found = list(_TARGET.finditer(re.sub(r"\|[^<>]*>", ">", text)))
     if not found and (in_linear := _LINEAR.search(text)):
         return _linear_target(in_linear[1], text[in_linear.end() :])
-    if len(found) != 1:
-        raise Declined(_WATCH_USAGE)
-    [named] = found
+    if len(found) > 1 or (not found and re.search(r"[#<]|://", text)):
+        raise Declined(WATCH_USAGE)
     rest = re.sub(r"<[^<>]*>|\S*#\S*|https?://\S+", " ", text.lower())
-    wanted = set(re.findall(r"[a-z]+", rest)) - {"when", "until", "once", "it", "is", "s", "gets", "or", "pr"}
+    wanted = set(re.findall(r"\w+", rest)) - _FILLERS
     merged, closed = {"merge", "merged", "merges"}, {"close", "closed", "closes"}
     if wanted - merged - closed:
-        raise Declined(f"I can watch for a merge or for a closing. {_WATCH_USAGE}")
+        raise Declined(f"I can watch for a merge or for a closing. {WATCH_USAGE}" if found else WATCH_USAGE)
     until: Literal["merged", "closed"] = "merged" if wanted & merged and not wanted & closed else "closed"
+    if not found:
+        return WatchTarget(None, None, until)
+    [named] = found
     return WatchTarget(named["linked"] or named["named"], int(named["number"]), until, named["host"])
 
 

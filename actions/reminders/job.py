@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from actions.reminders.run_command import run_command
-from actions.reminders.sync_job import carry_out, keep, start_sync, with_ledgers
+from actions.reminders.sync_job import carry_out, keep_all, start_sync
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
-from actions.shared.repositories import acting_for, going_on_without
+from actions.shared.repositories import acting_for
 from onrecord.access.allowlists import conversation_denial
 from onrecord.conversation.requests import FOLLOW_UPS_FOR
 from onrecord.core.errors import InputError
@@ -33,9 +33,7 @@ def run(event: Event, session: LiveSession) -> None:
     if inputs.channel_id and inputs.thread_ts:
         _answer(inputs.key, SlackThread(channel_id=inputs.channel_id, ts=inputs.thread_ts), session)
         return
-    for repository in with_ledgers(session.services):
-        with going_on_without(repository, session):
-            keep(repository, session)
+    keep_all(session)
 
 
 def _answer(key: str, thread: SlackThread, session: LiveSession) -> None:
@@ -58,7 +56,7 @@ def _answer(key: str, thread: SlackThread, session: LiveSession) -> None:
             session.report.skip(_NOTHING_DUE.about(key))
     # With nothing to answer, this may be the rerun of a run that died just here.
     if store.seals or not commands:
-        start_sync(repository, session)
+        start_sync(session)
 
 
 def dry_run(saved: "FixtureData", session: Session) -> None:

@@ -50,7 +50,8 @@ def _too_near_to_stop(entry: Entry, store: ReminderStore) -> str:
 def listing(origin: CommandOrigin, store: ReminderStore, *, everyones: bool) -> ReminderList:
     if everyones and origin.user_id not in store.settings.slack_operator_user_ids:
         raise Declined('Only an operator can list everyone\'s. "!reminders" lists yours.')
-    entries = store.live_entries(None if everyones else origin.user_id)
+    whose = None if everyones else origin.user_id
+    entries = [entry for each in store.with_others for entry in each.live_entries(whose)]
     listed, room = [], store.settings.slack_text_limit - 200
     for entry in entries[:_MOST_LISTED]:
         each = _listed(entry, origin, store, _LISTED_TEXT)

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from actions.reminders.commands import LinearTarget, ReminderRequest, WatchTarget
+from actions.reminders.commands import WATCH_USAGE, LinearTarget, ReminderRequest, WatchTarget
 from actions.reminders.declined import Declined, DeclinedForTheTeam
 from actions.reminders.linear_watches import linear_watch
 from actions.reminders.when import schedule_of
 from actions.reminders.words import plain_text_of
+from onrecord.github.source import issue_number_in
+from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import SlackThread, digest
 from onrecord.markup.urls import host_of
 from onrecord.records.slack import User, is_of_the_team, is_outsider
@@ -33,6 +35,17 @@ class CommandOrigin:
 
 def may_receive(user: User | None, store: ReminderStore) -> bool:
     return not (user is None or user.is_bot or user.is_deleted or is_outsider(user, store.slack.identity()))
+
+
+def store_for(request: ReminderRequest, origin: CommandOrigin, store: ReminderStore) -> ReminderStore:
+    """The channel's own for a new reminder, and otherwise the one that has the reminder that is meant."""
+    if request.action == "set" or request.which.casefold() in store.ledger.histories:
+        return store
+    for each in store.with_others:
+        each.ledger.set_aside(origin.key)
+    found = [(each, entry) for each in store.with_others for entry in _fitting(request, origin, each)]
+    _only([entry for _, entry in found])
+    return found[0][0]
 
 
 def entry_for(request: ReminderRequest, origin: CommandOrigin, store: ReminderStore) -> Entry:
@@ -78,19 +91,26 @@ def _amended(request: ReminderRequest, origin: CommandOrigin, store: ReminderSto
     return {**dict(entry), "when": when, "source": request.text or entry.source, "is_paused": is_paused}
 
 
-def _meant(request: ReminderRequest, origin: CommandOrigin, store: ReminderStore) -> Entry:
-    wanted, user_id = request.which.casefold(), origin.user_id
+def _fitting(request: ReminderRequest, origin: CommandOrigin, store: ReminderStore) -> list[Entry]:
+    wanted = request.which.casefold()
     if wanted in store.ledger.histories:
-        found = [entry for entry in [store.standing(wanted)] if entry and store.is_live(entry)]
-    else:
-        # Whole words, or "cancel all" would cancel "call Bo".
-        words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)")
-        found = [entry for entry in store.live_entries(user_id) if words.search(_description(entry, store))]
-    if len(found) != 1 or not wanted:
+        return [entry for entry in [store.standing(wanted)] if entry and store.is_live(entry)]
+    # Whole words, or "cancel all" would cancel "call Bo". A target is known by its number too.
+    words = re.compile(rf"(?:(?<!\w)|(?=#)){re.escape(wanted)}(?!\w)")
+    own = store.live_entries(origin.user_id) if wanted else ()
+    return [entry for entry in own if words.search(_description(entry, store))]
+
+
+def _only(found: list[Entry]) -> Entry:
+    if len(found) != 1:
         ids = ", ".join(entry.id for entry in found)
         cause = f"That could be any of {ids}." if found else "I have no such reminder or watch."
         raise Declined(f"{cause} {_SEE_THE_LIST}")
-    [entry] = found
+    return found[0]
+
+
+def _meant(request: ReminderRequest, origin: CommandOrigin, store: ReminderStore) -> Entry:
+    entry, user_id = _only(_fitting(request, origin, store)), origin.user_id
     # Nobody has to put up with a reminder that a colleague set for them.
     is_refusing = request.action == "cancel" and user_id == entry.recipient
     if not (is_refusing or user_id == entry.owner or user_id in store.settings.slack_operator_user_ids):
@@ -116,7 +136,8 @@ def _watch(target: WatchTarget | LinearTarget, origin: CommandOrigin, store: Rem
     expires = origin.at + WATCH_LASTS
     if isinstance(target, LinearTarget):
         return linear_watch(target, origin.thread.channel_id, expires, store)
-    repository = store.approved(target.repository or store.ledger.repository)
+    name, number = _in_full(target, origin, store)
+    repository = store.approved(name)
     is_elsewhere = target.host and host_of(f"https://{target.host}") != host_of(
         store.settings.github_server_url
     )
@@ -129,8 +150,8 @@ def _watch(target: WatchTarget | LinearTarget, origin: CommandOrigin, store: Rem
             f"This channel's watches are listed in public, in {store.ledger.repository}, and "
             f"{repository} is private. Ask in a channel that files into a private repository."
         )
-    watch = GitHubWatch(repository=repository, number=target.number, until=target.until, expires=expires)
-    issue = store.look_up(repository, target.number)
+    watch = GitHubWatch(repository=repository, number=number, until=target.until, expires=expires)
+    issue = store.look_up(repository, number)
     if issue is None:
         is_here = repository == store.ledger.repository
         hint = "" if is_here else " If its repository is private, a maintainer must set ONRECORD_WATCH_TOKEN."
@@ -143,6 +164,27 @@ def _watch(target: WatchTarget | LinearTarget, origin: CommandOrigin, store: Rem
         state = "merged" if issue.is_merged else "closed without merging" if issue.pull_request else "closed"
         raise DeclinedForTheTeam(f"{watch.target} is already {state}, so I have set no watch.")
     return watch
+
+
+def _in_full(target: WatchTarget, origin: CommandOrigin, store: ReminderStore) -> tuple[str, int]:
+    """What the command leaves out is taken from the issues that the app has linked the thread to."""
+    if target.repository and target.number:
+        return target.repository, target.number
+    settings, ours = store.settings, own_messages(store.thread(origin.thread) or (), store.slack.identity())
+    linked = {
+        (name, number)
+        for url in {each.github_url or "" for each in ours.values()}
+        for name in settings.repositories
+        if (number := issue_number_in(url, server_url=settings.github_server_url, repository=name))
+    }
+    if target.number is None:
+        if len(linked) != 1:
+            raise Declined(WATCH_USAGE)
+        return linked.pop()
+    names = {name for name, number in linked if number == target.number} or {name for name, _ in linked}
+    if len(names) > 1:
+        raise Declined(f'Say in which repository, as in "!watch owner/name#{target.number}".')
+    return names.pop() if names else store.ledger.repository, target.number
 
 
 def _check(entry: Entry, store: ReminderStore) -> None:

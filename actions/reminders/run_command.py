@@ -6,7 +6,7 @@ from dataclasses import replace
 from actions.reminders.commands import ReminderRequest, request_in
 from actions.reminders.declined import Declined, DeclinedForTheTeam
 from actions.reminders.replies import confirmation, listing
-from actions.reminders.rules import CommandOrigin, entry_for
+from actions.reminders.rules import CommandOrigin, entry_for, store_for
 from actions.runtime.session import Session
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.slack import Message, time_of
@@ -46,6 +46,7 @@ def run_request(
         if (request := read()).action in ("list", "list-all"):
             wording = listing(origin, store, everyones=request.action == "list-all")
         else:
+            store = store_for(request, origin, store)
             entry = entry_for(request, origin, store)
             wording = confirmation(entry, origin, store)
     except Declined as declined:

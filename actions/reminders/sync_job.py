@@ -55,15 +55,21 @@ def with_ledgers(services: Services) -> list[str]:
     return list({name.lower(): name for name in names}.values())
 
 
-def start_sync(repository: str, session: LiveSession) -> None:
+def start_sync(session: LiveSession) -> None:
     """Starts the sync job, from a run in another concurrency group."""
     if session.settings.github_run_id:
         dispatch(ReminderInputs(), session)
     else:
-        keep(repository, session)
+        keep_all(session)
 
 
-def keep(repository: str, session: LiveSession) -> None:
+def keep_all(session: LiveSession) -> None:
+    for repository in with_ledgers(session.services):
+        with going_on_without(repository, session):
+            _keep(repository, session)
+
+
+def _keep(repository: str, session: LiveSession) -> None:
     # A file of its own, since the caller may hold a thread's lock, and groups share theirs.
     with FileLock(state_folder() / "locks" / "reminders.lock"):
         budget = session.budget(LIMITS)

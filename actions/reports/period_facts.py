@@ -29,6 +29,7 @@ def period_facts(reading: Reading) -> Findings:
     milestones = [_milestone(each, period, reading) for each in reading.open_milestones()]
     overdue = [line for line, is_overdue in milestones if is_overdue]
     closed = sum(not each.is_open for each in issues)
+    days = dict.fromkeys(map(day_name, (period.first_day, period.last_day)))
     return Findings(
         headline=_headline(len(done), len(merged), len(blocked), len(overdue)),
         attention=[*overdue, *blocked],
@@ -43,7 +44,7 @@ def period_facts(reading: Reading) -> Findings:
             "open": Figure("Open issues", sum(each.is_open for each in issues)),
             "blocked": Figure("Blocked", len(blocked)),
         },
-        covers=f"{day_name(period.first_day)} to {day_name(period.last_day)} {period.last_day.year}",
+        covers=f"{' to '.join(days)} {period.last_day.year}",
     )
 
 

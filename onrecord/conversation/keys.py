@@ -12,6 +12,8 @@ _MENTION = re.compile(rf"slack-mention:({SLACK_ID}):({TIMESTAMP})")
 _CLOSING = re.compile(rf"{_MENTION.pattern}:until:({TIMESTAMP}):")
 # Metadata has a size limit. Past this, the range in the key has to do.
 _MOST_LISTED = 50
+# What follows the turn's key in that of a task's issue.
+TASK_ISSUE = ":task:create_issue:1"
 
 
 class MentionInputs(DispatchInputs):

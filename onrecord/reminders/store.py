@@ -1,12 +1,13 @@
 """Reads reminders from the ledger, and checks each entry against Slack."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from onrecord.core.errors import tolerating
-from onrecord.hub import runs_in
+from onrecord.core.errors import NOT_INSTALLED, tolerating
+from onrecord.hub import runs_in, serves
 from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.github import Issue
@@ -17,6 +18,8 @@ from onrecord.reminders.linear import LinearLookUp, assumed_linear, live_linear
 from onrecord.reminders.source import TextSource
 from onrecord.services import Services
 from onrecord.settings import Settings
+from onrecord.settings.routes import distinct
+from onrecord.settings.values import repository_named
 from onrecord.slack.source import SlackSource
 
 if TYPE_CHECKING:
@@ -50,6 +53,8 @@ class ReminderStore:
     linear: LinearLookUp | None = None
     # Of the ledger's repository.
     is_private: Callable[[], bool] = field(default=lambda: False)
+    # Those of a hub's other channels.
+    read_others: Callable[[], Iterable["ReminderStore"]] = field(default=tuple)
     _threads: dict[SlackThread, Sequence[Message] | None] = field(default_factory=dict)
 
     @classmethod
@@ -68,6 +73,13 @@ class ReminderStore:
             is_private = name.lower() in by_the_app and services.github(name).repository().private
             return is_private and not services.github(repository).repository().private
 
+        def read_others() -> Iterator[ReminderStore]:
+            names = (settings.repository, *map(settings.repository_for, settings.slack_allowed_channel_ids))
+            for name in distinct(each for each in names if each.lower() != repository.lower()):
+                with tolerating(NOT_INSTALLED, 403, 404, 410):
+                    if not settings.github_run_id or serves(name, services):
+                        yield cls.live(services, name)
+
         return cls(
             settings,
             services.unfiltered.slack,
@@ -81,6 +93,7 @@ class ReminderStore:
             is_secret=is_secret,
             linear=live_linear(settings),
             is_private=lambda: services.github(repository).repository().private,
+            read_others=read_others,
         )
 
     @classmethod
@@ -99,6 +112,14 @@ class ReminderStore:
             linear=assumed_linear(settings),
             is_private=lambda: saved.github.repository().private,
         )
+
+    @cached_property
+    def with_others(self) -> list["ReminderStore"]:
+        """A person's reminders are in the ledgers of all the channels where they were set."""
+        return [
+            self,
+            *(replace(each, seals=self.seals, _threads=self._threads) for each in self.read_others()),
+        ]
 
     def thread(self, thread: SlackThread) -> Sequence[Message] | None:
         """None where the app is no longer in the channel."""
@@ -155,7 +176,7 @@ class ReminderStore:
     def approved(self, repository: str) -> str | None:
         """The repository's name as configured, if it may be watched."""
         names = (self.ledger.repository, *self.settings.repositories, *self.settings.watch_repositories)
-        return next((name for name in names if name.lower() == repository.lower()), None)
+        return repository_named(repository, distinct(names))
 
     def is_held_by_safe_mode(self, entry: Entry) -> bool:
         """A private message cannot wait as a draft. A watch's has fixed wording."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from actions.mentions.turn.brief import Turn
 from actions.mentions.turn.task_work import Canvas, Task
+from onrecord.conversation.keys import TASK_ISSUE
 from onrecord.conversation.location import Location
 from onrecord.conversation.requests import Request
 from onrecord.conversation.task_notes import TaskNotes
@@ -24,7 +25,7 @@ from safe_outputs import issues
 from safe_outputs.outputs.create_pull_request import TaskBranch
 
 _MARKERS = re.compile(r"\A(?:<!-- onrecord:.*?-->\s*)+")
-_ISSUE_KEY = re.compile(rf"slack-mention:({SLACK_ID}):({TIMESTAMP}):task:create_issue:1")
+_ISSUE_KEY = re.compile(rf"slack-mention:({SLACK_ID}):({TIMESTAMP}){TASK_ISSUE}")
 _NOT_LISTED = "The person who asks is not in ONRECORD_CODE_USER_IDS. Someone who is can ask."
 _WOULD_BE_PUBLIC = (
     "The repository is public, and this conversation is not. Ask in a public channel of the team's own, "
@@ -34,7 +35,7 @@ _MOVED = "Task #{number} goes on in its own channel: {address}. Another task nee
 
 
 def issue_key(turn: Turn) -> str:
-    return f"{turn.key}:task:create_issue:1"
+    return f"{turn.key}{TASK_ISSUE}"
 
 
 def with_its_task(turn: Turn, notes: TaskNotes, location: Location, services: Services) -> Turn:

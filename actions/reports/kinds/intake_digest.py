@@ -1,8 +1,9 @@
 """The requests that came from Slack: new, waiting for triage, and ageing."""
 
 from actions.reports.findings import Figure, Findings, Reading
-from actions.reports.phrases import line_for, sentence, so_many
+from actions.reports.phrases import line_for, owners, sentence, so_many
 from actions.shared.phrases import count
+from onrecord.conversation.keys import TASK_ISSUE
 from onrecord.records import labels
 from onrecord.records.github import Issue
 
@@ -15,7 +16,7 @@ def find(reading: Reading) -> Findings:
     requests = [
         each
         for each in reading.work()
-        if each.pull_request is None and (reading.options.labels or each.has_label(labels.FROM_SLACK))
+        if each.pull_request is None and (reading.options.labels or _is_a_request(each))
     ]
     waiting = sorted(filter(_waits, requests), key=lambda each: each.created_at or reading.now)
     ageing = [each for each in waiting if reading.days_since(each.created_at) >= limit]
@@ -25,7 +26,8 @@ def find(reading: Reading) -> Findings:
 
     def waited(issue: Issue) -> str:
         days = reading.days_since(issue.created_at)
-        return f"waiting for {count(days, 'day') if days else 'less than a day'}"
+        whose = f", assigned to {owners(issue)}" if issue.assignees else ""
+        return f"waiting for {count(days, 'day') if days else 'less than a day'}{whose}"
 
     others = "Also waiting for triage" if ageing else "Waiting for triage"
     return Findings(
@@ -47,6 +49,11 @@ def find(reading: Reading) -> Findings:
         },
         terms=f"Ageing means waiting for triage for {count(limit, 'day')} or more.",
     )
+
+
+def _is_a_request(issue: Issue) -> bool:
+    """A task is being worked on, and nobody triages it."""
+    return issue.has_label(labels.FROM_SLACK) and TASK_ISSUE not in issue.body.partition("\n")[0]
 
 
 def _waits(issue: Issue) -> bool:

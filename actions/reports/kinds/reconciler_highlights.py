@@ -41,7 +41,7 @@ def find(reading: Reading) -> Findings:
     return Findings(
         headline=headline(counts.total(), [row for row, _ in rows]),
         attention=[line for _, line in rows[:first]],
-        news=" ".join(each.news for each in found),
+        news=_news(found, reading),
         sections={
             "Less urgent": [line for _, line in rows[first:]],
             "Evidence, follow-ups and dismissing": [each.page for each in found],
@@ -57,7 +57,7 @@ class _Latest:
     page: Line
     rows: list[tuple[Shown, Line]]
     counts: Counter[FindingKind]
-    news: str
+    new: int
     notice: str
 
 
@@ -74,11 +74,19 @@ def _latest(repository: Covered, reading: Reading) -> Iterator[_Latest]:
         page,
         [(row, _line(row, report.captions.get(each, ""), report, repository)) for each, row in rows.items()],
         counts,
-        f"{reading.in_full(page.link).label} has {count(len(rows.keys() - before.keys()), 'new finding')}.",
+        len(rows.keys() - before.keys()),
         gap_in(report)
         if history.current
         else f"The latest reconciliation{whose} is of the week of {day_name(report.week)}.",
     )
+
+
+def _news(found: Sequence[_Latest], reading: Reading) -> str:
+    with_news = [each for each in found if each.new or len(found) == 1]
+    told = (
+        f"{reading.in_full(each.page.link).label} has {count(each.new, 'new finding')}." for each in with_news
+    )
+    return " ".join(told) or "There are no new findings."
 
 
 def gap_in(report: EarlierReport) -> str:

@@ -42,7 +42,9 @@ def find(reading: Reading) -> Findings:
         if healths
         else "There are no workflows.",
         attention=[line for lines in troubled.values() for line in lines],
-        news=sentence(f"{count(passed, 'run')} passed, and {failed or 'none'} failed"),
+        news=sentence(
+            f"{count(passed, 'run')} passed, and {failed or 'none'} failed" if rate else "nothing ran"
+        ),
         sections={
             "Healthy": [each.line for each in healths if each.state == "healthy"],
             "Did not run": [each.line for each in healths if each.state == "idle"],

@@ -2,10 +2,12 @@
 
 import json
 import re
+import time
 from dataclasses import replace
 
 import pytest
 
+from tests.rig.clock import iso
 from tests.rig.github.api.runs import scheduled_run
 from tests.rig.hub import MOBILE
 from tests.rig.reminding import Reminding
@@ -109,6 +111,20 @@ def test_a_public_repositorys_reconciliation_has_nothing_of_the_others(team, hub
     assert "Zanzibar" in github.issues(MOBILE)[-1].body
 
 
+def test_the_highlights_give_news_only_of_the_repositories_that_have_some(team, github, job, posted):
+    soon = {"number": 1, "title": "Soon", "due_on": iso(time.time() + 86_400)}
+    github.add_issue("Offline sync loses drafts", assignees=["maintainer"], milestone=soon)
+    team.say("I'll fix #1 next month")
+    team.say("I'll renew the signing certificate by Friday", channel="C2")
+    job("reconcile")
+    highlights = {"reconciler-highlights": {"channels": "C1", "days": "daily"}}
+
+    job("reports", ONRECORD_REPORTS=json.dumps(highlights))
+
+    assert "Reconciliation" in github.issues()[1].title
+    assert "• acme/mobile#1 has 1 new finding.\n" in posted("C1")[-1]
+
+
 def test_one_digest_says_whose_number_is_meant(github, job, posted):
     github.add_issue("Export hangs", number=12, labels=["blocked"])
     there = github.add_issue("Crash on launch", number=12, labels=["blocked"], repo=MOBILE)
@@ -204,7 +220,7 @@ def reminding(team, slack, github, env):
     return Reminding(team, slack, github)
 
 
-@pytest.mark.parametrize(("channel", "target"), [("C2", "#1"), ("C1", "acme/mobile#1")])
+@pytest.mark.parametrize(("channel", "target"), [("C2", "#1"), ("C1", "acme/mobile#1"), ("C1", "mobile#1")])
 def test_a_watch_on_another_repositorys_issue_labels_it_and_tells_of_its_closing(
     reminding, github, channel, target
 ):
@@ -218,6 +234,41 @@ def test_a_watch_on_another_repositorys_issue_labels_it_and_tells_of_its_closing
 
     assert reminding.private() == [f"<{issue.html_url}|acme/mobile#1> is closed. You asked me to tell you."]
     assert issue.labels == []
+
+
+@pytest.mark.parametrize("target", ["#1", "this", "issue#1 closed"])
+def test_a_watch_in_a_thread_is_on_that_threads_issue(reminding, hub, team, github, target):
+    github.add_issue("The channel's own first")
+    root = team.say()
+    hub.route(root)
+    team.mention(f"!watch {target}", root)
+
+    reminding.run(root)
+
+    assert "when acme/mobile#1 is closed" in team.heard()[-1]
+
+
+@pytest.mark.parametrize("by_id", [True, False])
+def test_reminders_are_listed_and_cancelled_from_any_channel(reminding, by_id):
+    id = reminding.set("!remind me tomorrow at 9 to call Zanzibar", channel="C2")
+    reminding.run()
+    listed = reminding.say("!reminders")
+    assert (id in listed, "Zanzibar" in listed, len(reminding.times())) == (True, False, 1)
+
+    reminding.say(f"!reminders cancel {id if by_id else 'Zanzibar'}")
+    reminding.run()
+
+    assert reminding.times() == []
+
+
+def test_words_that_fit_reminders_of_two_ledgers_cancel_neither(reminding, hub):
+    hub.add_repo("acme/old", installed=False)
+    hub.env["ONRECORD_CHANNELS"] = json.dumps(
+        {"C2": {"repository": MOBILE}, "C9": {"repository": "acme/old"}}
+    )
+    ids = [reminding.set("!remind me tomorrow at 9 to call Bo", channel=each) for each in ("C1", "C2")]
+
+    assert f"any of {', '.join(ids)}" in reminding.say("!reminders cancel call Bo")
 
 
 def test_a_public_ledger_takes_no_watch_on_a_private_repository(reminding, github):

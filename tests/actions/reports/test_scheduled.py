@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.rig import ROOT
+from tests.rig import ROOT, project
 from tests.rig.github.api.runs import scheduled_run
+from tests.rig.model import reply
 
 MONDAY_MORNING = ROOT / "fixtures" / "monday-morning.json"
 WORKFLOW = ROOT / "workflows" / "slack-reports.yml"
@@ -328,3 +329,28 @@ def test_a_number_in_a_title_is_quoted_without_stray_backticks(reports, turn_on,
 
     assert "Same crash as `#4` " in github.issues()[-1].body
     assert "Same crash as #4 " in posted("C1")[0]
+
+
+def test_the_digest_names_an_owner_and_counts_no_task(reports, turn_on, team, github, env, model, request_):
+    project.set_up(github, env)
+    model.script(project.START, reply())
+    team.ask("fix it")
+    request_.assignees.append("maintainer")
+    turn_on({"intake-digest": {}})
+
+    reports()
+
+    page = github.issues()[-1]
+    assert "[Task]" in github.issue(2).title
+    assert "**1 request is waiting" in page.body
+    assert attention(page) == ["#1 Export fails — waiting for 5 days, assigned to maintainer"]
+
+
+def test_a_quiet_day_is_told_plainly(reports, turn_on, github):
+    turn_on({"weekly-status": {}, "workflow-health": {}})
+
+    reports()
+
+    status, health = github.issues()
+    assert re.search(r"Covers \w+ \d+ \w+ \d{4}\.", status.body)
+    assert "Nothing ran." in health.body
