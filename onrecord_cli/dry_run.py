@@ -36,12 +36,12 @@ def load_fixture_data(paths: Sequence[Path], settings: Settings) -> tuple[Fixtur
     channel_ids = list(saved.slack.channel_ids())
     messages = (message for channel_id in channel_ids for message in saved.slack.all_messages(channel_id))
     reactors = {user for message in messages for reaction in message.reactions for user in reaction.users}
+    named = [*channel_ids, *(event.channel_id for event in saved.events if event.channel_id)]
     return saved, dry_settings(
         _allowing_clicks(saved, settings),
         repository=saved.github.repository().full_name,
-        channel_ids=dict.fromkeys(
-            [*channel_ids, *(event.channel_id for event in saved.events if event.channel_id)]
-        ),
+        # A code channel is allowed through its origin.
+        channel_ids=[each for each in dict.fromkeys(named) if not saved.slack.channel(each).origin],
         user_ids=reactors | {event.user_id for event in saved.events if event.user_id},
     )
 

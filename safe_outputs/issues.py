@@ -35,7 +35,7 @@ def marked_among(candidates: Iterable[_Written], key: str, github: GitHubSource)
     return None
 
 
-def find_issue(github: GitHubReader, key: str, since: datetime) -> Issue | None:
+def find_issue(github: GitHubSource, key: str, since: datetime) -> Issue | None:
     return marked_among(reversed(github.own_issues(since)), key, github)
 
 

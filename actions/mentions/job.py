@@ -20,7 +20,6 @@ from actions.mentions.turn.parts import with_earlier_parts
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
 from actions.shared.repositories import acting_for, tell_maintainers
-from onrecord.access.allowlists import conversation_denial
 from onrecord.conversation.keys import MentionInputs, mention_key, message_of
 from onrecord.conversation.location import Location, find_location
 from onrecord.conversation.requests import Conversation
@@ -167,7 +166,7 @@ def _due(
         turn = turn_of(requests, thread, location, github)
         turn = with_earlier_parts(turn, conversation.messages, location.slack.identity())
         turn = with_earlier_issues(turn, github)
-        turn = with_its_task(turn, conversation.task, location, session.services)
+        turn = with_its_task(turn, conversation.task, location, github)
         is_followed = len(for_one_turn(waiting, conversation.task, location)) < len(waiting)
         return Due(turn, conversation, location, is_followed)
     session.report.skip(_NOTHING_DUE.about(inputs.key))
@@ -187,29 +186,37 @@ def dry_run(saved: "FixtureData", session: Session) -> None:
     settings, slack = session.settings, saved.slack
     mentions = {(each.channel_id, each.message_ts) for each in saved.events if each.type == "app_mention"}
     for channel_id in slack.channel_ids():
+        location = find_location(channel_id, settings, slack)
+        if isinstance(location, Location) and location.code_channel:
+            thread = location.thread_at("")
+            if (conversation := location.conversation(thread)).pending:
+                _plan(conversation, thread, location, saved, session)
+            continue
         known = {ts for channel, ts in mentions if channel == channel_id and ts}
         for root_ts in dict.fromkeys(message.root_ts for message in slack.all_messages(channel_id)):
             messages = slack.thread(channel_id, root_ts)
             conversation = Conversation(messages, settings, slack, mentions=known)
             asked = [message.ts for message in messages if message.ts in known or conversation.pending]
-            if asked:
-                skip = _plan(conversation, SlackThread(channel_id=channel_id, ts=root_ts), saved, session)
-                session.carry_out([skip.about(mention_key(channel_id, asked[0]))] if skip else [])
+            if isinstance(location, Location) and conversation.pending:
+                _plan(conversation, location.thread_at(root_ts), location, saved, session)
+            elif asked:
+                skip = location if isinstance(location, Skip) else _NOTHING_DUE
+                session.report.skip(skip.about(mention_key(channel_id, asked[0])))
 
 
 def _plan(
-    conversation: Conversation, thread: SlackThread, saved: "FixtureData", session: Session
-) -> Skip | None:
-    settings = session.settings
-    if skip := conversation_denial(thread.channel_id, settings) or (
-        None if conversation.pending else _NOTHING_DUE
-    ):
-        return skip
-    location = Location(thread.channel_id, settings, saved.slack)
-    turn = turn_of(conversation.pending, thread, location, saved.github)
+    conversation: Conversation,
+    thread: SlackThread,
+    location: Location,
+    saved: "FixtureData",
+    session: Session,
+) -> None:
+    settings, requests = session.settings, for_one_turn(conversation.pending, conversation.task, location)
+    turn = turn_of(requests, thread, location, saved.github)
     if not settings.model:
         offer_help(turn, session)
-        return None
+        return
+    turn = with_its_task(turn, conversation.task, location, saved.github)
     from actions.mentions.agent import propose_turn
 
     brief = brief_for(Due(turn, conversation, location), saved.now, settings, saved.slack, saved.github)
@@ -219,4 +226,3 @@ def _plan(
     plan_commands(turn, proposal, saved, session)
     turn = make_changes(turn, proposal, conversation.messages, session) or turn
     publish_turn(turn, proposal, saved.slack, session)
-    return None

@@ -64,7 +64,7 @@ def _publish(turn: Turn, proposal: Proposal, slack: SlackSource, session: Sessio
         if not proposal.answer.strip():
             raise Refusal("invalid-item", "The agent's proposal has no answer.")
         batch = batch_for(turn, proposal, session.settings, lambda id: _name_of(id, slack))
-        if work and isinstance(session, LiveSession):
+        if work:
             return TaskTurn(turn, proposal, work, batch, session).publish()
     except Refusal as refusal:
         return [session.report.add(Outcome("refused", turn.key, "item", refusal.code, refusal.detail))]

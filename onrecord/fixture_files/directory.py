@@ -30,13 +30,17 @@ class FixtureDirectory:
         self.authorized: Identity | None = None
         self._private: set[str] = set()
         self._shared: set[str] = set()
+        self._code_channels: dict[str, Channel] = {}
 
     def channel(self, channel_id: str) -> Channel:
+        code_channel = self._code_channels.get(channel_id)
         return Channel(
             id=channel_id,
             name=self.channel_names.get(channel_id),
             is_private=channel_id in self._private or bool(_PRIVATE_ID.fullmatch(channel_id)),
             is_ext_shared=channel_id in self._shared,
+            created=code_channel.created if code_channel else 0,
+            origin=code_channel.origin if code_channel else None,
         )
 
     def add_request(self, raw: Raw) -> None:
@@ -46,6 +50,8 @@ class FixtureDirectory:
     def add_channel(self, raw: Raw, *, private: bool = False) -> str:
         channel_id = _required_id(raw, "channel", "channel_id")
         channel = Channel.from_api({**raw, "id": channel_id, "name": first(raw, "name", "channel_name")})
+        if channel.origin:
+            self._code_channels[channel_id] = channel
         self.see_channel(
             channel_id,
             {

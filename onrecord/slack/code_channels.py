@@ -4,6 +4,7 @@ from slack_sdk import WebClient
 
 from onrecord.core.errors import tolerating
 from onrecord.slack.reader import SlackReader
+from onrecord.slack.source import SlackSource
 
 
 def canvas_in(slack: SlackReader, channel_id: str) -> str | None:
@@ -29,13 +30,13 @@ def read_canvas(slack: SlackReader, channel_id: str) -> tuple[str, list[tuple[st
     ]
 
 
-def address_of(slack: SlackReader, channel_id: str) -> str:
+def address_of(slack: SlackSource, channel_id: str) -> str:
     return f"{slack.identity().url}archives/{channel_id}"
 
 
-def is_in_use(slack: SlackReader, channel_id: str) -> bool:
+def is_in_use(slack: SlackSource, channel_id: str) -> bool:
     with tolerating("channel_not_found"):
-        return not is_archived(slack, channel_id)
+        return not (isinstance(slack, SlackReader) and is_archived(slack, channel_id))
     return False
 
 

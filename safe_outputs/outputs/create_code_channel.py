@@ -35,6 +35,9 @@ class ChannelCreation(SlackWrite):
     origin_ts: str
     name: str
 
+    def preview(self) -> Made:
+        return Made(channel_id="CNEW")
+
     def find(self, services: Services) -> None:
         """Slack gives the same channel for the same session."""
 

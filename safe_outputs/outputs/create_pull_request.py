@@ -34,7 +34,7 @@ class TaskBranch:
     number: int
 
     def __str__(self) -> str:
-        return f"onrecord/task-{self.number}"
+        return f"onrecord/task-{self.number or 'NEW'}"
 
     def aside_for(self, patch: str) -> str:
         """The branch that takes a patch which collides with a person's commit."""

@@ -51,7 +51,13 @@ class FurnishCodeChannel(Output):
         # A canvas is Markdown, in which a ping is written as an image. GitHub's rules leave neither.
         text = scope.github_text(GitHubText(text=self.plan_text)) if self.plan_text else None
         canvas = text and canvas_markdown(text, scope.settings.github_server_url)
-        return CodeChannelWrite(scope, self.channel_id, canvas, list(self._calls(scope)))
+        name, page = None, None
+        if self.html_view:
+            name, page = scope.title(self.html_view[0]), page_of(self.html_view[1], scope)
+            if len(page.encode()) > _LARGEST_VIEW:
+                raise Refusal("text-too-long", f"A page may have {_LARGEST_VIEW:,} bytes.")
+        calls = list(self._calls(scope))
+        return CodeChannelWrite(scope, self.channel_id, canvas, self.pull_url, name, page, calls)
 
     def _calls(self, scope: Scope) -> Iterator[Call]:
         items = [
@@ -65,13 +71,6 @@ class FurnishCodeChannel(Output):
             # Redacted first, or the cut could leave half of a secret that no pattern knows.
             content = redact(self.diff[: 2 * _LARGEST_VIEW], scope.settings.secrets).encode()[:_LARGEST_VIEW]
             yield lambda writer: writer.show_diff(self.channel_id, content.decode(errors="ignore"))
-        if self.pull_url:
-            yield partial(SlackWriter.show_pull_request, channel_id=self.channel_id, url=self.pull_url)
-        if self.html_view:
-            name, page = scope.title(self.html_view[0]), page_of(self.html_view[1], scope)
-            if len(page.encode()) > _LARGEST_VIEW:
-                raise Refusal("text-too-long", f"A page may have {_LARGEST_VIEW:,} bytes.")
-            yield lambda writer: writer.show_html(self.channel_id, name, page)
         if self.commands is not None:
             listed = [
                 {"name": name, "description": scope.title(about)} for name, about in self.commands.items()
@@ -87,6 +86,10 @@ class FurnishCodeChannel(Output):
 @dataclass(frozen=True)
 class CodeChannelWrite(SlackWrite):
     canvas: str | None
+    pull_request_tab: str | None
+    # The tab's name, and its page.
+    html_tab: str | None
+    body: str | None
     calls: list[Call] = field(metadata=UNLISTED)
 
     def find(self, services: Services) -> None:
@@ -96,6 +99,10 @@ class CodeChannelWrite(SlackWrite):
         """A part that Slack refuses holds up no other."""
         writer, refusals = slack_writer(services), []
         parts = list(self.calls)
+        if url := self.pull_request_tab:
+            parts.append(lambda writer: writer.show_pull_request(self.channel_id, url))
+        if page := self.body:
+            parts.append(lambda writer: writer.show_html(self.channel_id, self.html_tab or "", page))
         if self.canvas:
             parts.append(partial(self._show_plan, services.slack, self.canvas))
         for part in parts:

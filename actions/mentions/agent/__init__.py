@@ -36,8 +36,8 @@ def propose_turn(brief: Brief, settings: Settings, source: Services | GitHubSour
             # A task has a clone of its own, and a hub's job has checked out only the hub.
             if turn.repository.lower() != settings.repository.lower() and not (context.checkout or turn.task):
                 context.checkout = fetch_checkout(github, folder, settings)
-        if route == "code" and turn.may_code and isinstance(github, GitHubReader):
-            context.progress = Progress(context, github, folder)
+        if route == "code" and turn.may_code and (services or context.checkout):
+            context.progress = Progress(context, github if isinstance(github, GitHubReader) else None, folder)
             resume(context.progress)
         ending = _run(context)
         problem = None if context.proposal.answer else answer_for_the_model(context, ending)

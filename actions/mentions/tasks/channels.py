@@ -12,7 +12,7 @@ from onrecord.github.pulls import files_of_pull
 from onrecord.github.reader import GitHubReader
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.slack import time_of
-from onrecord.services import Services
+from onrecord.settings import Settings
 from onrecord.slack.code_channels import is_archived
 from onrecord.slack.source import SlackSource
 from safe_outputs.batch import Batch
@@ -22,8 +22,8 @@ from safe_outputs.outputs.create_code_channel import CreateCodeChannel
 from safe_outputs.templates.tasks import TaskEnded
 
 
-def may_get_a_channel(turn: Turn, services: Services) -> bool:
-    is_wanted = services.settings.uses_code_channels and turn.opens_the_task
+def may_get_a_channel(turn: Turn, settings: Settings) -> bool:
+    is_wanted = settings.uses_code_channels and turn.opens_the_task
     return is_wanted and not (turn.thread.is_whole_channel or turn.is_outside)
 
 

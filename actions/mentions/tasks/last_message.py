@@ -61,6 +61,10 @@ def _state(turn: Turn, task: Task) -> dict[str, str]:
 def _reply(
     task: Task, *, is_over: bool = False, channel: Link | None = None, aside: Link | None = None
 ) -> TaskReply:
-    issue = Link.to_issue(task.number, task.url)
-    pull = Link.to_issue(task.pull_number, task.pull_url) if task.pull_number and task.pull_url else None
-    return TaskReply(issue=issue, pull=pull, channel=channel, aside=aside, is_over=is_over)
+    def link(number: int | None, url: str) -> Link:
+        return Link(f"#{number or 'NEW'}", url, number or "NEW")
+
+    pull = link(task.pull_number, task.pull_url) if task.pull_url else None
+    return TaskReply(
+        issue=link(task.number, task.url), pull=pull, channel=channel, aside=aside, is_over=is_over
+    )

@@ -2,12 +2,10 @@
 
 import json
 import re
-import time
 from dataclasses import replace
 
 import pytest
 
-from tests.rig.clock import iso
 from tests.rig.github.api.runs import scheduled_run
 from tests.rig.hub import MOBILE
 from tests.rig.reminding import Reminding
@@ -112,9 +110,8 @@ def test_a_public_repositorys_reconciliation_has_nothing_of_the_others(team, hub
 
 
 def test_the_highlights_give_news_only_of_the_repositories_that_have_some(team, github, job, posted):
-    soon = {"number": 1, "title": "Soon", "due_on": iso(time.time() + 86_400)}
-    github.add_issue("Offline sync loses drafts", assignees=["maintainer"], milestone=soon)
-    team.say("I'll fix #1 next month")
+    github.add_issue("Offline sync loses drafts", labels=["blocker"])
+    team.say("We're blocked on #1 until Apple answers")
     team.say("I'll renew the signing certificate by Friday", channel="C2")
     job("reconcile")
     highlights = {"reconciler-highlights": {"channels": "C1", "days": "daily"}}

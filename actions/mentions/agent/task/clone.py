@@ -29,6 +29,11 @@ class Clone:
         (self._info / "attributes").write_text(_BYTE_FOR_BYTE)
         self._ignore(_LITTER.split())
 
+    def borrow_from(self, other: Path) -> None:
+        """Reads another clone's commits in place, and writes nothing there."""
+        objects = git(other, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+        (self.root / ".git/objects/info/alternates").write_bytes(objects)
+
     def switch_to(self, commit: str) -> None:
         self._tree = _tree_without_credentials(self.root, commit)
         git(self.root, "read-tree", "--reset", "-u", self._tree)

@@ -17,7 +17,7 @@ _MOST_NAMED = 10
 
 
 class Progress:
-    def __init__(self, context: ToolContext, github: GitHubReader, folder: Path) -> None:
+    def __init__(self, context: ToolContext, github: GitHubReader | None, folder: Path) -> None:
         self.context, self._github, self._folder = context, github, folder
         self._workspace: Workspace | None = None
         # A digest of the patch as each command left it.
@@ -36,9 +36,8 @@ class Progress:
         """From here on, the tools that read see this clone."""
         if self._workspace is None:
             folder = Path(mkdtemp(dir=self._folder))  # A fetch that failed may have left another.
-            self._workspace = Workspace(
-                folder, self.context.brief.turn.task, self.context.settings, self._github
-            )
+            source = self._github or self.context.code
+            self._workspace = Workspace(folder, self.context.brief.turn.task, self.context.settings, source)
             self.context.checkout = self._workspace.checkout
         return self._workspace
 

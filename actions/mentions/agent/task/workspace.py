@@ -19,14 +19,22 @@ from safe_outputs.refusals import Refusal
 
 
 class Workspace:
-    def __init__(self, folder: Path, task: Task | None, settings: Settings, github: GitHubReader) -> None:
+    def __init__(
+        self, folder: Path, task: Task | None, settings: Settings, source: GitHubReader | Checkout
+    ) -> None:
+        """A dry run starts from the checkout's commit."""
         self._settings, self._home, root = settings, folder / "home", folder / "work"
         self._home.mkdir()
         self.clone = Clone(root)
-        remote = Remote(settings, github.full_name, github.client.token)
-        self._base = remote.fetch(root, github.repository().default_branch)
-        self.head = remote.fetch(root, str(TaskBranch(task.number))) if task and task.head else self._base
-        self.set_aside = remote.fetch(root, task.aside_branch) if task and task.aside_branch else None
+        self.set_aside: str | None = None
+        if isinstance(source, Checkout):
+            self.clone.borrow_from(source.root)
+            self._base = self.head = source.commit
+        else:
+            remote = Remote(settings, source.full_name, source.client.token)
+            self._base = remote.fetch(root, source.repository().default_branch)
+            self.head = remote.fetch(root, str(TaskBranch(task.number))) if task and task.head else self._base
+            self.set_aside = remote.fetch(root, task.aside_branch) if task and task.aside_branch else None
         self.clone.switch_to(self.head)
         self.checkout = Checkout(root)
         self.is_prepared = False

@@ -1,10 +1,13 @@
 """A code channel's tabs for the pull request and for the agent's HTML."""
 
+import json
+
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.rig.clone import Clone
 from tests.rig.model import reply, use
-from tests.rig.project import EDIT, START
+from tests.rig.project import EDIT, FILES, FIX, START
 from tests.rig.slack.api.code_channels import session_of
 
 CODE = "C0CODE1"
@@ -66,3 +69,57 @@ def test_a_secret_that_tags_divide_is_redacted(show):
     page = show("<p>It is gh<b>p_</b>" + "<i>a1B2c3</i><span>D4e5F6</span>" * 3 + "</p>")
 
     assert page.endswith("<p>It is [redacted]</p>")
+
+
+@pytest.fixture
+def plan(onrecord, env, tmp_path, faults):
+    """A dry run on the checkout, of a request in C1 and of what is said in its code channel."""
+    clone = Clone(tmp_path, "https://github.com/acme/app.git")
+    clone.commit(FILES)
+    env["ONRECORD_CODE_CHANNELS"] = "true"
+
+    def plan(request, *in_the_code_channel):
+        link = {"origin_link": {"channel_id": "C1", "ts": "1780329600.000100"}}
+        properties = {"record_channel": {"record_type": "agent_channel"}, "agent_session": link}
+        said = [("C1", request), *((CODE, each) for each in in_the_code_channel)]
+        saved = {
+            "identity": {"user_id": "UBOT", "bot_id": "BBOT"},
+            "channels": [{"id": CODE, "created": 1780329600, "properties": properties}],
+            "messages": [
+                {
+                    "channel_id": channel,
+                    "message_ts": f"{1780329600 + n}.000100",
+                    "author_id": "U1",
+                    "text": text,
+                }
+                for n, (channel, text) in enumerate(said)
+            ],
+        }
+        (tmp_path / "saved.json").write_text(json.dumps(saved))
+        result = onrecord("dry-run", "saved.json", "--job", "mentions", "--format", "json")
+        assert (result.exit_code, faults.calls, clone.git("diff", "HEAD")) == (0, [], ""), result.stdout
+        return {each["type"]: each for each in result.json["planned"]}
+
+    return plan
+
+
+def test_a_dry_run_plans_a_task_with_its_channel_and_the_pull_requests_tab(plan, model):
+    model.script(*FIX)
+
+    planned = plan("<@UBOT> fix the login")
+
+    assert "status 0" in model.results[3]
+    assert planned["create_issue"]["title"] == "[Task] Fix the login test"
+    assert planned["create_pull_request"]["paths"] == ["login.py"]
+    assert planned["create_code_channel"]["name"] == "Fix the login test"
+    assert planned["furnish_code_channel"]["pull_request_tab"].endswith("/acme/app/pull/NEW")
+
+
+@pytest.mark.parametrize("allowed", ["C1", None])
+def test_a_dry_run_shows_the_page_as_slack_would_get_it(plan, model, env, allowed):
+    env["SLACK_ALLOWED_CHANNEL_IDS"] = allowed
+    model.script(START, use("show_html", title="Tries", html=TABLE + ACTIVE), reply())
+
+    tabs = plan("The login locks people out", "show me a table")["furnish_code_channel"]
+
+    assert (tabs["html_tab"], TABLE in tabs["body"], "alert" in tabs["body"]) == ("Tries", True, False)
