@@ -84,7 +84,7 @@ class _Issues:
         self.context.issues_seen[repository, issue.number] = issue.html_url
         facts = (
             "merged" if issue.is_merged else issue.state,
-            issue.created_at and f"opened {issue.created_at:%Y-%m-%d}",
+            f"opened {issue.created_at:%Y-%m-%d}" if issue.created_at else "",
             f"assigned to {' and '.join(filter(None, issue.assignees))}" if issue.assignees else "unassigned",
         )
         name = self.context.name_of(repository, issue.number)
