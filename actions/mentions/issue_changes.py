@@ -104,7 +104,7 @@ def _make(change: ProposedChange, cards: dict[int, CardRef], turn: Turn, session
     start = len(session.report.outcomes)
     if skip := carry_out(click, session):
         return skip.detail
-    troubles = (each for each in session.report.outcomes[start:] if each.status in ("failed", "refused"))
+    troubles = (each for each in session.report.outcomes[start:] if each.went_wrong)
     if trouble := next(troubles, None):
         return f"It did not go through ({trouble.code})."
     if change.same_as and isinstance(session, LiveSession) and session.settings.github_run_id:

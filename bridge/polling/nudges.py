@@ -1,4 +1,4 @@
-"""Stores a post-back for each request that is due a nudge. Time passing is no event, so it has to look."""
+"""Queues a post-back run for each issue that is due a nudge. No event marks that, so this polls."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ from onrecord.core.logs import log
 from onrecord.hub.issue_jobs import issue_job
 from onrecord.network.retry import RetryPolicy
 from onrecord.records.slack import Message
-from onrecord.scanning.waiting import is_answered, overdue_in
+from onrecord.scanning.overdue import is_answered, overdue_in
 from onrecord.services import Services
 from onrecord.settings import Settings
 
@@ -42,15 +42,18 @@ class Nudges:
     def _look(self, repository: str, now: datetime) -> None:
         settings, services = self._settings, Services(self._settings, RetryPolicy())
         overdue = list(overdue_in(services.github(repository), now, settings))
-        seen = self._seen[repository] = self._seen.get(repository, set()) & {
-            each[0].html_url for each in overdue
-        }
-        for issue, thread, due in (each for each in overdue if each[0].html_url not in seen):
+        still_overdue = {issue.html_url for issue, _, _ in overdue}
+        seen = self._seen[repository] = self._seen.get(repository, set()) & still_overdue
+        for issue, thread, due in overdue:
+            if issue.html_url in seen:
+                continue
             messages: Sequence[Message] = ()
-            with suppress(OnrecordError):  # Its run will find out, or say what is wrong.
+            with suppress(OnrecordError):  # The run reads the thread again, and reports any error.
                 messages = services.slack.thread(thread.channel_id, thread.ts)
             if not (messages and is_answered(issue, messages, settings, services.slack)):
                 run = issue_job("postbacks", repository, issue.number, services)
-                # It bears its due time, so the inbox drops what a replica or a restart stores again.
-                self._inbox.add(jobs.Postbacks.trigger(run.key, repository, due.timestamp(), issue=run.issue))
+                # Stamped with its due time, so the inbox drops a repeat from a replica or a restart.
+                self._inbox.add(
+                    jobs.PostbacksJob.trigger(run.key, repository, due.timestamp(), issue=run.issue)
+                )
             seen.add(issue.html_url)

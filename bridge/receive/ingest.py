@@ -11,8 +11,8 @@ from bridge.inbox.threads import READS
 from bridge.inbox.trigger import Trigger
 from bridge.metrics import EVENTS
 from bridge.receive.interactions import SlashCommand, handling_of
+from bridge.slack_ui.dialogs.dialog import Dialog
 from bridge.slack_ui.dialogs.payloads import Interaction
-from bridge.slack_ui.dialogs.showing import Dialog
 from bridge.triggers import KINDS
 from bridge.triggers.envelopes import Envelope
 from bridge.triggers.reply import AppReplied, ReplyKind, app_replied
@@ -50,11 +50,11 @@ class Ingest:
     # Replaced when they are edited.
     settings: Settings
     inbox: Inbox
-    # Told who has opened the Home tab. It must not wait for anything.
+    # These three run before the ack, so none may block. This one is told who has opened the Home tab.
     on_home_opened: Callable[[str], None] = lambda user_id: None
-    # Told that events may have been lost. The same goes for this.
+    # Told that events may have been lost.
     on_gap: Callable[[], None] = lambda: None
-    # And for this.
+    # Opens or redraws a dialog.
     on_dialog: Callable[[Dialog], None] = Dialog.show_soon
 
     def take_event(self, envelope: Envelope) -> None:

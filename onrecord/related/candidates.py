@@ -10,7 +10,7 @@ from onrecord.forget.kinds import is_draft, kind_of
 from onrecord.github.source import PAGE, GitHubSource, trusted_marker
 from onrecord.github.strangers import Strangers
 from onrecord.records.github import Issue
-from onrecord.related.ranking import Index, Match
+from onrecord.related.ranking import Index, RankedIssue
 
 RECENTLY = timedelta(days=90)
 
@@ -24,7 +24,9 @@ class RelatedIssues:
         self._index: Index | None = None
         self._needs_search = False
 
-    def to(self, text: str, leave_out: Collection[int] = (), *, may_search: bool = False) -> list[Match]:
+    def to(
+        self, text: str, leave_out: Collection[int] = (), *, may_search: bool = False
+    ) -> list[RankedIssue]:
         """`may_search` sends some of its words to GitHub, so the text must be one that may be copied there.
 
         A stranger's issue comes without its words.
@@ -32,7 +34,7 @@ class RelatedIssues:
         if self._index is None:
             self._index = Index(self._candidates(self._listed()))
         if may_search and self._needs_search:
-            self._index.add(self._candidates(self._github.search_issues(self._index.telling_words(text))))
+            self._index.add(self._candidates(self._github.search_issues(self._index.distinctive_words(text))))
         strangers = Strangers(self._github, most_look_ups=0)
         matches = self._index.rank(text, leave_out)
         return [replace(match, issue=strangers.left_out_of(match.issue)) for match in matches]

@@ -18,8 +18,7 @@ from onrecord.reminders.linear import LinearLookUp, assumed_linear, live_linear
 from onrecord.reminders.source import TextSource
 from onrecord.services import Services
 from onrecord.settings import Settings
-from onrecord.settings.routes import distinct
-from onrecord.settings.values import repository_named
+from onrecord.settings.values import distinct, repository_named
 from onrecord.slack.source import SlackSource
 
 if TYPE_CHECKING:

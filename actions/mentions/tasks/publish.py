@@ -110,7 +110,7 @@ class TaskTurn:
         if self._github is None and len(outcomes) == 1:  # What follows builds on what this would make.
             outcomes = [replace(outcomes[0], made=self.session.publisher.preview_of(batch))]
         self.outcomes += outcomes
-        if any(outcome.status in ("refused", "failed") for outcome in outcomes):
+        if any(outcome.went_wrong for outcome in outcomes):
             raise _Stopped
         return outcomes
 

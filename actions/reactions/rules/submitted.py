@@ -7,16 +7,17 @@ from actions.reactions.forms import fill
 from actions.reactions.rules.capture import Capture, Linked
 from actions.reactions.rules.joining import joined_reply
 from actions.reactions.rules.replies import already_recorded, comment_on, file_issue
-from onrecord.cards.admission import settable_labels
 from onrecord.cards.requests import Submission
+from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip
 from onrecord.language.titles import RenderedMessage
 from onrecord.records import labels
-from onrecord.routes.fields import Wanted
+from onrecord.routes.fields import WantedFields
 from onrecord.routes.issue_forms import IssueForm
-from onrecord.settings.routes import IssueFields, distinct
+from onrecord.settings.routes import IssueFields
+from onrecord.settings.values import distinct
 from safe_outputs.batch import Batch
-from safe_outputs.templates.reactions import FormIssue, Section, Similar
+from safe_outputs.templates.reactions import FormIssue, FormSection, Similar
 from safe_outputs.templates.requests import TypedComment, TypedIssue
 
 
@@ -29,10 +30,10 @@ class Submitted(Capture):
         return self.submission.title
 
     @property
-    def wanted(self) -> Wanted:
+    def wanted(self) -> WantedFields:
         """The form showed the route's labels and assignees, so what was taken off there stays off."""
         chosen, fields = self.submission, self.submission.fields(self.settings)
-        wanted = Wanted() if fields == IssueFields() else super().wanted
+        wanted = WantedFields() if fields == IssueFields() else super().wanted
         if chosen.labels is not None:
             shown = settable_labels(fields.labels, self.settings)
             kept = (label for label in wanted.labels if label not in shown)
@@ -47,7 +48,7 @@ def propose_submitted(capture: Submitted) -> Batch | Skip:
 
 def _new(capture: Submitted) -> Batch:
     typed, source, copied = capture.submission, capture.source, capture.copied
-    # Left as the form suggested it, it would stand twice.
+    # If it is unchanged from the form's suggestion, it would appear twice.
     is_the_copy = capture.focus is not None and capture.focus.markdown.strip() == typed.description
     description = "" if is_the_copy else typed.description
     if original := capture.context.originals.get(typed.message_ts):
@@ -73,10 +74,10 @@ def _new(capture: Submitted) -> Batch:
     return file_issue(capture, form.title_prefix or prefix, filled, [labels.TRIAGE_NEEDED])
 
 
-def _sections(form: IssueForm, typed: Submission) -> list[Section]:
+def _sections(form: IssueForm, typed: Submission) -> list[FormSection]:
     """From the description alone, which stands whole in one of them or else above them."""
     text = typed.description or typed.title
     said = RenderedMessage(ts=typed.message_ts, author="", markdown=text, plain=text, permalink="")
     sections = fill(form, said, [said], typed.repository).sections
     is_whole = any(each.answer == text for each in sections)
-    return sections if is_whole else [Section(label="Description", answer=text), *sections]
+    return sections if is_whole else [FormSection(label="Description", answer=text), *sections]
