@@ -1,5 +1,6 @@
 """The outputs that offer a decision record in a pull request, and that withdraw one."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -35,6 +36,10 @@ _NO_PERMISSION: dict[int | None, str] = {
 }
 # How many branches to check for one that a killed run left without its pull request. Each costs a call.
 _MOST_CHECKED = 10
+# A record is named for what was decided, as in "Use Postgres".
+_LEAD_IN = re.compile(
+    r"\A(?:We(?:['’]ve| have)? (?:decided|agreed) (?:to|that)|Decision:) ([a-z])(?=[a-z]* )"
+)
 
 
 class ProposeDecision(GitHubWorded):
@@ -145,7 +150,8 @@ class DecisionProposal(Write):
 
     @property
     def _subject(self) -> str:
-        return self.title.removeprefix(self.scope.settings.decision_prefix).strip()
+        said = self.title.removeprefix(self.scope.settings.decision_prefix).strip()
+        return _LEAD_IN.sub(lambda found: found[1].upper(), said)
 
     @property
     def _day(self) -> datetime:
