@@ -24,7 +24,7 @@ _STALE = Skip(
 )
 LOCKED = Skip(code="not-possible", detail="The issue is locked, so it can be changed only on GitHub.")
 _CLOSED = Skip(code="not-possible", detail="The issue is closed already.")
-# GitHub records these of people who have done nothing.
+# GitHub records these events for people who have not touched the issue.
 _PASSIVE = ("mentioned", "subscribed", "unsubscribed")
 _KINDS = {
     Control.EDIT: ("renamed",),
