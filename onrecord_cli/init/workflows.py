@@ -20,9 +20,7 @@ _COPILOT = "      copilot-requests: write # ask Copilot. It gives no access to a
 
 
 def workflows_for(choices: Choices) -> dict[str, str]:
-    # The post-back workflow obeys /forget too.
-    chosen = [each for each in choices.chosen if not (each.name == "forget" and choices.has("postback"))]
-    names = [*(name for feature in chosen for name in feature.workflows), *_ALWAYS]
+    names = [*(name for feature in choices.chosen for name in feature.workflows), *_ALWAYS]
     return {
         f".github/workflows/{name}": _fitted((shipped("workflows") / name).read_text("utf-8"), choices)
         for name in names

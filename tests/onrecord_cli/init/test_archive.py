@@ -39,8 +39,7 @@ def init_from(source, folder, *flags):
 
 
 def test_with_every_feature_there_are_25_files_and_none_for_a_linter_or_dependabot(init):
-    features = [each for each in FEATURES if each != "code-channels"]  # They need another delivery.
-    init("--vendor", "--features", ",".join(features), "--coder", "U1", "--delivery", "event_file")
+    init("--vendor", "--features", ",".join(FEATURES), "--coder", "U1")
 
     files = files_in()
     assert len(files) <= 25
