@@ -1,94 +1,107 @@
-"""A threaded HTTP server on loopback that starts and stops at once."""
+"""A threaded HTTP server on loopback that starts and stops at once.
+
+It reads requests itself, since `http.server` would take longer over the headers than a fake over its answer.
+"""
 
 import contextlib
 import queue
 import socket
 import threading
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
+from email.message import Message
+from http.client import responses
 
 
-class LoopbackServer(ThreadingTCPServer):
+class LoopbackServer:
     """`answer(method, target, headers, body)` returns a Reply, or None to drop the connection."""
 
-    request_queue_size = 512
-
     def __init__(self, answer):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.answer = answer
-        self.port = self.server_address[1]
+        self._answer = answer
+        self._listener = socket.create_server(("127.0.0.1", 0), backlog=512)
+        self.port = self._listener.getsockname()[1]
         self.stopped = threading.Event()
         self._connections = set()
         self._waiting, self._idle = queue.SimpleQueue(), threading.Semaphore(0)
         self._thread = threading.Thread(target=self._accept, daemon=True)
         self._thread.start()
 
-    def _accept(self):
-        while not self.stopped.is_set():
-            self.handle_request()
-
     def stop(self):
         if self.stopped.is_set():
             return
         self.stopped.set()
-        # A connection wakes the accepting thread; `shutdown` would wait for its next poll.
-        socket.create_connection(self.server_address).close()
+        socket.create_connection(("127.0.0.1", self.port)).close()  # To wake the accepting thread.
         self._thread.join()
-        self.server_close()
+        self._listener.close()
         self._waiting.put(None)
         for connection in list(self._connections):
-            with contextlib.suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
+            _hang_up(connection)
 
-    def process_request(self, request, client_address):
-        self._connections.add(request)
-        # Slack's client connects anew for each call, and a new thread would cost more than the answer.
-        if not self._idle.acquire(blocking=False):
-            threading.Thread(target=self._work, daemon=True).start()
-        self._waiting.put((request, client_address))
+    def _accept(self):
+        while True:
+            connection, _ = self._listener.accept()
+            if self.stopped.is_set():
+                connection.close()
+                return
+            self._connections.add(connection)
+            # Slack's client connects anew for each call, and a new thread would cost more than the answer.
+            if not self._idle.acquire(blocking=False):
+                threading.Thread(target=self._work, daemon=True).start()
+            self._waiting.put(connection)
 
     def _work(self):
-        while accepted := self._waiting.get():
-            self.process_request_thread(*accepted)
+        while connection := self._waiting.get():
+            try:
+                self._serve(connection)
+            finally:
+                self._connections.discard(connection)
+                _hang_up(connection)
+                connection.close()
             self._idle.release()
         self._waiting.put(None)
 
-    def close_request(self, request):
-        self._connections.discard(request)
-        super().close_request(request)
+    def _serve(self, connection):
+        # Tests kill clients in mid-call.
+        with contextlib.suppress(ConnectionError), connection.makefile("rb") as incoming:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            while self._exchange(incoming, connection):
+                pass
+
+    def _exchange(self, incoming, connection):
+        """Whether the connection stays open."""
+        if not (head := _read_head(incoming)):
+            return False
+        method, target, headers = head
+        if headers["Expect"]:
+            connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
+        length = int(headers.get("Content-Length", 0))
+        body = incoming.read(length)
+        if len(body) < length or (reply := self._answer(method, target, headers, body)) is None:
+            return False
+        connection.sendall(_as_sent(reply))
+        return headers["Connection"] != "close"
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-    wbufsize = 2**16  # Headers and body go together, so that the client is woken once.
+def _read_head(incoming):
+    """None if the client has gone before its end."""
+    lines = []
+    while (line := incoming.readline().decode("latin-1")) != "\r\n":
+        if not line:
+            return None
+        lines.append(line)
+    method, target, _ = lines[0].split()
+    headers = Message()
+    for name, _, value in (line.partition(":") for line in lines[1:]):
+        headers.set_raw(name, value.strip())
+    return method, target, headers
 
-    def __init__(self, *arguments):
-        with contextlib.suppress(ConnectionError):  # Tests kill clients in mid-call.
-            super().__init__(*arguments)
 
-    def handle_expect_100(self):
-        super().handle_expect_100()
-        self.wfile.flush()
-        return True
+def _as_sent(reply):
+    content, headers = reply.encode()
+    lines = [f"HTTP/1.1 {reply.status} {responses.get(reply.status, '')}"]
+    lines += [f"{name}: {value}" for name, value in (headers | {"Content-Length": len(content)}).items()]
+    return "\r\n".join([*lines, "", ""]).encode("latin-1") + content
 
-    def _exchange(self):
-        length = int(self.headers.get("Content-Length", 0))
-        body = self.rfile.read(length)
-        reply = (
-            self.server.answer(self.command, self.path, self.headers, body) if len(body) == length else None
-        )
-        if reply is None:
-            self.close_connection = True
-            return
-        content, headers = reply.encode()
-        self.send_response_only(reply.status)
-        for name, value in (headers | {"Content-Length": len(content)}).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(content)
 
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = _exchange
-
-    def log_message(self, *_):
-        pass
+def _hang_up(connection):
+    """Closing is not enough, since a forked run holds the socket too."""
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)

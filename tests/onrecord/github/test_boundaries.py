@@ -2,7 +2,6 @@
 
 import ast
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,13 +12,16 @@ HOME = "onrecord/github/"
 VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 PATH_OR_DOCUMENT = re.compile(r"/repos/|\A\s*(query|mutation)\s*\w*\s*[({]")
 RAW_METHODS = ("for_writing", "mutate", "query_nodes")
+# By the names that a reader and its client go by.
+ON_GITHUB = re.compile(r"(github|home|hub)(\(.*\))?(\.client)?$")
 RAW_MODULES = re.compile(r"(github|gql|onrecord\.github\.(rest|graphql))(\.|$)")
 
 
-@cache
+@pytest.fixture(scope="module")
 def sources():
+    """The nodes of each file."""
     files = (file for package in PACKAGES for file in sorted((ROOT / package).rglob("*.py")))
-    return {file.relative_to(ROOT).as_posix(): ast.parse(file.read_bytes()) for file in files}
+    return {file.relative_to(ROOT).as_posix(): [*ast.walk(ast.parse(file.read_bytes()))] for file in files}
 
 
 def imported_by(node):
@@ -33,26 +35,25 @@ def is_raw(node):
         case ast.Constant(value=str(text)):
             return bool(PATH_OR_DOCUMENT.search(text))
         case ast.Attribute(value=owner, attr=name):
-            # By the names that a reader and its client go by.
-            on_github = re.search(r"(github|home|hub)(\(.*\))?(\.client)?$", ast.unparse(owner))
             return name in RAW_METHODS or bool(
-                on_github and name in ("path", "read", "read_pages", "send", "query")
+                name in ("path", "read", "read_pages", "send", "query")
+                and ON_GITHUB.search(ast.unparse(owner))
             )
         case ast.Call(func=ast.Attribute(attr="send"), args=[ast.Constant(value=verb), *_]):
             return verb in VERBS
     return any(map(RAW_MODULES.match, imported_by(node)))
 
 
-def files_with(is_wanted):
-    return {name for name, tree in sources().items() if any(map(is_wanted, ast.walk(tree)))}
+def files_with(sources, is_wanted):
+    return {name for name, nodes in sources.items() if any(map(is_wanted, nodes))}
 
 
-def test_no_raw_call_is_made_outside_the_github_package():
+def test_no_raw_call_is_made_outside_the_github_package(sources):
     found = [
         f"{name}:{node.lineno}"
-        for name, tree in sources().items()
+        for name, nodes in sources.items()
         if not name.startswith(HOME)
-        for node in ast.walk(tree)
+        for node in nodes
         if is_raw(node)
     ]
 
@@ -78,8 +79,10 @@ def test_a_raw_call_is_recognised(line):
     assert any(map(is_raw, ast.walk(ast.parse(line))))
 
 
-def test_no_module_for_reading_sends_a_write():
-    senders = files_with(lambda node: getattr(node, "attr", None) in ("send", "mutate", "for_writing"))
+def test_no_module_for_reading_sends_a_write(sources):
+    senders = files_with(
+        sources, lambda node: getattr(node, "attr", None) in ("send", "mutate", "for_writing")
+    )
 
     assert {name.removeprefix(HOME) for name in senders if name.startswith(HOME)} == {
         "client.py",
@@ -97,8 +100,8 @@ def test_no_module_for_reading_sends_a_write():
         ("workflows.send_dispatch", "bridge"),
     ],
 )
-def test_each_kind_of_write_has_one_caller(name, package):
+def test_each_kind_of_write_has_one_caller(sources, name, package):
     def imports_it(node):
         return any(each.startswith(f"onrecord.github.{name}") for each in imported_by(node))
 
-    assert {file.partition("/")[0] for file in files_with(imports_it)} == {package}
+    assert {file.partition("/")[0] for file in files_with(sources, imports_it)} == {package}
