@@ -10,7 +10,7 @@ from threading import Semaphore, Thread
 from typing import Self
 
 from bridge.deliveries.base import Delivery, Run
-from bridge.deliveries.warm_parent import Job, WarmParent
+from bridge.deliveries.fork_server import ForkedJob, ForkServer
 from bridge.inbox.trigger import Trigger
 from bridge.required_settings import missing_credentials
 from bridge.triggers import KINDS
@@ -26,8 +26,8 @@ class Local(Delivery):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._parent = WarmParent()
-        self._children: dict[int | None, Job] = {}
+        self._parent = ForkServer()
+        self._children: dict[int | None, ForkedJob] = {}
         self._model_slots = Semaphore(self.threads)
 
     def renewed(self, settings: Settings) -> Self:
@@ -82,7 +82,7 @@ class Local(Delivery):
             self._children.pop(trigger.id, None)
 
     def _improve(self, filed: str) -> None:
-        """In a job that no trigger waits for. If it fails, the rules' result stands."""
+        """Runs the model in a job that no trigger waits for. If it fails, the rules' result stands."""
         with self._model_slots, suppress(Unavailable):
             self._parent.run(self.settings, {"ONRECORD_FILED": filed}).wait(_LONGEST_RUN_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Polls, in turn, each repository whose events no workflow hears."""
+"""Polls, in turn, each repository whose events start no workflow."""
 
 import threading
 
@@ -11,9 +11,9 @@ from onrecord.network.retry import RetryPolicy
 from onrecord.services import Services
 from onrecord.settings import Settings
 
-# A poll is two calls. This keeps to half of the 900 a minute that GitHub takes, counted or not.
+# Seconds between polls. A poll is two calls, and this uses half of GitHub's 900 a minute, 304s included.
 _SHORTEST_GAP = 2 * 60 / 450
-# Counted calls: under half of the 5,000 an hour that a token has.
+# Calls that count against the rate limit: under half of a token's 5,000 an hour.
 BUDGET, BUDGET_SECONDS = 400, 600
 _SPENT = "poll:calls"
 _AFTER_A_REFUSAL_SECONDS, _WITH_AN_INSTALL_SECONDS = 300, 24 * 3600
@@ -23,7 +23,7 @@ class Poller:
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._settings, self._inbox = settings, inbox
         self._stopping = threading.Event()
-        self._in_hand: dict[str, threading.Thread] = {}
+        self._threads: dict[str, threading.Thread] = {}
         self._served: set[str] = set()
         self._unread: set[str] = set()
 
@@ -32,8 +32,9 @@ class Poller:
         settings = self._settings
         if settings.delivery == "local":
             return settings.repositories
-        hub = settings.github_repository
-        return [each for each in settings.repositories if hub and each.lower() != hub.lower()]
+        return [
+            each for each in settings.repositories if settings.github_repository and not settings.is_hub(each)
+        ]
 
     @property
     def seconds_a_round(self) -> float:
@@ -47,7 +48,7 @@ class Poller:
         self._stopping.set()
 
     @property
-    def troubles(self) -> list[str]:
+    def reasons(self) -> list[str]:
         """A token that only starts workflows need not see every repository that their jobs write to."""
         should_see_all = self._settings.delivery == "local" or self._settings.has_app
         return ["repository-unreadable"] if self._unread and should_see_all else []
@@ -66,7 +67,7 @@ class Poller:
             self._unread.discard(repository)
         except OnrecordError as error:
             pause = self._after(error, repository)
-            counted = 0  # Or an outage would use up the budget, and delay the news after it.
+            counted = 0  # Otherwise an outage would use up the budget, and delay later polls.
         if pause:
             limits.hold(turn, pause)
         if counted:
@@ -94,9 +95,9 @@ class Poller:
         for repository in (repositories := self.repositories):
             if self._stopping.wait(self.seconds_a_round / len(repositories)):
                 return
-            if repository not in self._in_hand or not self._in_hand[repository].is_alive():
+            if repository not in self._threads or not self._threads[repository].is_alive():
                 thread = threading.Thread(target=self._poll_or_log, args=[repository], daemon=True)
-                self._in_hand[repository] = thread
+                self._threads[repository] = thread
                 thread.start()
 
     def _poll_or_log(self, repository: str) -> None:

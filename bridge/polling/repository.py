@@ -18,10 +18,10 @@ from onrecord.hub.issue_jobs import issue_job
 from onrecord.network.service_time import time_at
 from onrecord.records.github import Comment, Issue, IssueEvent, Moment
 from onrecord.reminders.triggers import REMINDERS
-from onrecord.scanning.changes import Job, cards_showing, jobs_for_comment, jobs_for_event
+from onrecord.scanning.changes import JobName, cards_showing, jobs_for_comment, jobs_for_event
 from onrecord.services import Services
 
-_KINDS = {kind.name: kind for kind in (jobs.Postbacks, jobs.Forget, jobs.Drafts)}
+_KINDS = {kind.name: kind for kind in (jobs.PostbacksJob, jobs.ForgetJob, jobs.DraftsJob)}
 
 
 class _Positions(BaseModel):
@@ -38,12 +38,12 @@ class RepositoryPoll:
 
     @property
     def counted_calls(self) -> int:
-        """Those that used up some of GitHub's rate limit."""
+        """The calls that counted against GitHub's rate limit."""
         return self._services.github_calls - self._unchanged
 
     def has_its_own_install(self) -> bool:
-        """If so, its workflows hear its events."""
-        is_hub = self._repository.lower() == (self._settings.github_repository or "").lower()
+        """If so, GitHub starts its workflows, and polling would start them twice."""
+        is_hub = self._settings.is_hub(self._repository)
         return not is_hub and runs_in(self._repository, self._services) == self._repository
 
     def run(self) -> None:
@@ -73,8 +73,8 @@ class RepositoryPoll:
     def _feeds(self) -> Iterator[tuple[Feed, Callable[[list[Any]], Iterable[Trigger]]]]:
         yield EVENTS, self._for_events
         yield COMMENTS, self._for_comments
-        is_home = self._repository.lower() == (self._settings.github_repository or "").lower()
-        if is_home and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
+        is_hub = self._settings.is_hub(self._repository)
+        if is_hub and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
             yield ENDED_RUNS, self._for_runs
 
     def _for_events(self, events: list[Any]) -> Iterator[Trigger]:
@@ -96,14 +96,14 @@ class RepositoryPoll:
         mapped = {each.id for each in list_workflows(self._github) if channels.get(each.name)}
         for run in (run for run in runs if run["workflow_id"] in mapped):
             key, inputs = f"slack-report-back:{run['id']}", {"run-id": str(run["id"])}
-            yield jobs.ReportBack.trigger(key, self._repository, time.time(), **inputs)
+            yield jobs.ReportBackJob.trigger(key, self._repository, time.time(), **inputs)
 
-    def _triggers(self, wanted: set[Job], number: int) -> Iterator[Trigger]:
+    def _triggers(self, wanted: set[JobName], number: int) -> Iterator[Trigger]:
         if not wanted or self.has_its_own_install():
             return
         for job in wanted:
             if job == "reminders":
-                yield jobs.Reminders.trigger(REMINDERS, self._repository, time.time())
+                yield jobs.RemindersJob.trigger(REMINDERS, self._repository, time.time())
             else:
                 run = issue_job(job, self._repository, number, self._services)
                 yield _KINDS[run.job].trigger(run.key, self._repository, time.time(), issue=run.issue)

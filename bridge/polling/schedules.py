@@ -17,7 +17,14 @@ from onrecord.settings import Settings
 from onrecord.settings.schedules import LOCAL_SCHEDULES, OFF
 
 # A job that quotes or checks another comes after it.
-SCHEDULED = (jobs.Sweep, jobs.Reminders, jobs.Context, jobs.Reconcile, jobs.Reports, jobs.ReportWatch)
+SCHEDULED = (
+    jobs.SweepJob,
+    jobs.RemindersJob,
+    jobs.ContextJob,
+    jobs.ReconcileJob,
+    jobs.ReportsJob,
+    jobs.ReportWatchJob,
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Schedule:
 def schedules_of(repository: str, services: Services) -> list[Schedule]:
     settings = services.settings
     if settings.delivery == "local":
-        return list(_in_settings(settings)) if repository == settings.github_repository else []
+        return list(_in_settings(settings)) if settings.is_hub(repository) else []
     return list(_in_workflows(repository, services)) if runs_in(repository, services) == repository else []
 
 
@@ -47,7 +54,7 @@ def _in_settings(settings: Settings) -> Iterator[Schedule]:
 
 def _in_workflows(repository: str, services: Services) -> Iterator[Schedule]:
     github = services.github(repository)
-    # GitHub refuses to start one that is disabled, also where it did that itself.
+    # GitHub refuses to start a disabled workflow, even one that it disabled for inactivity.
     active = {each.path for each in list_workflows(github) if each.state == "active"}
     for kind in SCHEDULED:
         if (path := f".github/workflows/{kind().workflow(services.settings)}") in active:
@@ -55,7 +62,7 @@ def _in_workflows(repository: str, services: Services) -> Iterator[Schedule]:
 
 
 def _in_workflow(kind: type[jobs.JobKind], text: bytes) -> Iterator[Schedule]:
-    """One with no input `key` is left to GitHub: its job would take the bridge for a person asking again."""
+    """Skips a workflow with no input `key`, whose job would mistake the bridge's run for a manual one."""
     with suppress(yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
         workflow = yaml.safe_load(text)
         events = workflow.get("on") or workflow[True]  # YAML 1.1 reads a bare `on` as true.

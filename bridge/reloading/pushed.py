@@ -31,7 +31,7 @@ class _Followed(BaseModel):
 
 
 class PushedFile:
-    """It stands in only for a file that is a copy of it. One that was edited on this machine is meant."""
+    """The repository's settings file. It replaces the bridge's own copy, unless someone has edited that."""
 
     def __init__(self, settings: Settings, inbox: Inbox) -> None:
         self._bookmarks = inbox.bookmarks
@@ -55,7 +55,7 @@ class PushedFile:
             self._was_readable = True
         return self._was_readable
 
-    def stands_in_for(self, own: bytes, pushed: bytes) -> bool:
+    def replaces(self, own: bytes, pushed: bytes) -> bool:
         return _digest(own) in (_digest(pushed), self._followed.own_digest)
 
     def note_good(self, own: bytes, pushed: bytes) -> None:
@@ -63,8 +63,8 @@ class PushedFile:
         self._bookmarks.write(_BOOKMARK, self._followed.model_dump_json())
 
 
-def as_the_bridge_has_them(settings: Settings) -> Settings:
-    """For a command beside the bridge, whose own file may be older than the push that it follows."""
+def with_pushed_settings(settings: Settings) -> Settings:
+    """The settings that the bridge is using, for commands such as `doctor`. Its own file may be older."""
     with suppress(OnrecordError, OSError), closing(InboxReader.for_inspection(settings)) as inbox:
         followed = _Followed.model_validate_json(Bookmarks(inbox.database).read(_BOOKMARK) or "{}")
         if followed.last_good and followed.own_digest == _digest(SETTINGS_FILE.read_bytes()):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
@@ -109,3 +110,17 @@ LabelNames = Annotated[
     BeforeValidator(split_phrases),
 ]
 Phrases = Annotated[tuple[str, ...], BeforeValidator(split_phrases)]
+
+
+def repository_named(name: str, repositories: Iterable[str]) -> str | None:
+    """In any case, and with or without its owner, if that leaves just one."""
+    found = {each for each in repositories if name.lower() in (each.lower(), each.lower().partition("/")[2])}
+    return found.pop() if len(found) == 1 else None
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """In order. GitHub's names ignore case."""
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(name.casefold(), name)
+    return tuple(first.values())

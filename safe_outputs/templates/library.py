@@ -38,7 +38,7 @@ class Library:
             raise Refusal("bad-template", f"{file_name} failed: {_describe(error)}") from None
 
     def compile(self, *names: str) -> None:
-        """Ahead of their first use."""
+        """Compiles these templates ahead of their first use."""
         for name in names:
             self._environment.get_template(f"{name}{SUFFIX}")
 
@@ -55,6 +55,7 @@ def _built_in() -> dict[str, str]:
 def _sandbox(overrides: tuple[tuple[str, str], ...]) -> ImmutableSandboxedEnvironment:
     environment = ImmutableSandboxedEnvironment(
         loader=DictLoader(_built_in() | dict(overrides)),
+        auto_reload=False,
         undefined=StrictUndefined,
         finalize=finalize,
         trim_blocks=True,

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from actions.reactions.forms.topics import key_words, likeness, plain_words, topic_of
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.titles import RenderedMessage
-from onrecord.routes.issue_forms import Question
+from onrecord.routes.issue_forms import FormQuestion
 
-CODE_BLOCK = re.compile(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
-_LABEL = re.compile(r"(?:[-*] )?\**([^\W\d][^:*`\n]{0,59}?)(?:\**:\**(?: +(.*)|$)|(?<=[\w?])\*\*$)")
-_NUMBERED = re.compile(r"^1\\?[.)] .+(?:\n+[0-9]+\\?[.)] .+)+", re.MULTILINE)
-_EXPECTED = re.compile(
+CODE_BLOCK = lazy_regex(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+_LABEL = lazy_regex(r"(?:[-*] )?\**([^\W\d][^:*`\n]{0,59}?)(?:\**:\**(?: +(.*)|$)|(?<=[\w?])\*\*$)")
+_NUMBERED = lazy_regex(r"^1\\?[.)] .+(?:\n+[0-9]+\\?[.)] .+)+", re.MULTILINE)
+_EXPECTED = lazy_regex(
     r"(?:^|(?<=[.!?] ))(?:I|We)(?:'d| would)? expect(?:ed)? .*?(?:[.!](?= |$)|$)", re.MULTILINE
 )
-_VERSION = re.compile(r"(?:(\w+) )?(version |v)?([0-9]+(?:\.[0-9]+)+(?:-[\w.]*\w)?)\b", re.IGNORECASE)
+_VERSION = lazy_regex(r"(?:(\w+) )?(version |v)?([0-9]+(?:\.[0-9]+)+(?:-[\w.]*\w)?)\b", re.IGNORECASE)
 _NAMES_NO_PRODUCT = ("", "on", "in", "with", "using", "running", "app", "to", "since")
-_CLAUSES = re.compile(r"(?<=[.!?;,])\s+|\n+|\s+(?=but\b|while\b|whereas\b|unlike\b)", re.IGNORECASE)
+_CLAUSES = lazy_regex(r"(?<=[.!?;,])\s+|\n+|\s+(?=but\b|while\b|whereas\b|unlike\b)", re.IGNORECASE)
 # Such a clause may name what is *not* affected. "Does not work on Safari" does say that it is.
-_FAILS = re.compile(r"(?:n['’]t|not|never|no longer|stopped) (?:work|load|open|start)\w*", re.IGNORECASE)
-_DOUBT = re.compile(
+_FAILS = lazy_regex(r"(?:n['’]t|not|never|no longer|stopped) (?:work|load|open|start)\w*", re.IGNORECASE)
+_DOUBT = lazy_regex(
     r"\b(?:not|no|never|works?|worked|working|fine|ok|okay|except|unlike|if|maybe|perhaps|might|could|will"
     r"|try|tried|before|previously|used to|from|unaffected)\b|n['’]t\b|\?",
     re.IGNORECASE,
@@ -38,7 +39,7 @@ class Answer:
     label: str = ""
 
 
-def labelled(message: RenderedMessage, questions: Sequence[Question]) -> Iterator[Answer]:
+def labelled(message: RenderedMessage, questions: Sequence[FormQuestion]) -> Iterator[Answer]:
     """A Workflow Builder form's fields, or lines such as "Version: 2.4" that name one of the questions."""
     if message.fields:
         yield from (Answer(each.markdown, message, each.label) for each in message.fields if each.markdown)
@@ -59,13 +60,13 @@ def labelled(message: RenderedMessage, questions: Sequence[Question]) -> Iterato
             in_code ^= line.startswith("```")
 
 
-def _is_asked(label: str, questions: Sequence[Question]) -> bool:
+def _is_asked(label: str, questions: Sequence[FormQuestion]) -> bool:
     """A sentence may end in a colon too."""
     least = 1 if len(label.split()) <= 3 else 2
     return any(likeness(each.label, label) >= least or likeness(each.id, label) == 2 for each in questions)
 
 
-def by_shape(question: Question, message: RenderedMessage) -> str:
+def by_shape(question: FormQuestion, message: RenderedMessage) -> str:
     """Code for the logs, a numbered list for the steps, "I expected…" and a version's number."""
     markdown = message.markdown[:_MOST_READ]
     prose = CODE_BLOCK.sub("", markdown)
@@ -94,7 +95,7 @@ def _version(product: set[str], prose: str) -> str:
     return numbers.pop() if len(numbers) == 1 else ""
 
 
-def chosen(question: Question, answer: str) -> list[str]:
+def chosen(question: FormQuestion, answer: str) -> list[str]:
     """The options that an answer to this very question names."""
     said = [plain_words(part) for part in (answer, *re.split(r"[,;\n]| and ", answer))]
     exact = [each for each in question.options if plain_words(each) and plain_words(each) in said]
@@ -107,7 +108,7 @@ def chosen(question: Question, answer: str) -> list[str]:
     ]
 
 
-def mentioned(question: Question, message: RenderedMessage) -> list[str]:
+def mentioned(question: FormQuestion, message: RenderedMessage) -> list[str]:
     """Only browsers and systems, as in "fails on Safari". Any other option may be just a word."""
     if topic_of(question.label) not in ("browser", "system"):
         return []

@@ -1,4 +1,4 @@
-"""The form, in which a person words an issue for readers whom it names."""
+"""The "File an issue" form, in which a person words an issue. It says who will be able to read it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +26,7 @@ _UNKNOWN_READERS = "I could not find out who can read {}. Write as if anyone on 
 
 
 @dataclass(frozen=True)
-class Destination:
+class DestinationOption:
     repository: str
     route: str = ""
 
@@ -38,12 +38,14 @@ class Destination:
         return f"{self.route} ({self.repository})" if self.route else self.repository
 
 
-def destinations(channel_id: str, settings: Settings) -> dict[str, Destination]:
+def destinations(channel_id: str, settings: Settings) -> dict[str, DestinationOption]:
     """The channel's own, then its routes, then the other repositories."""
     routes = (each for each in settings.routes_in(channel_id) if each != settings.intake_route(channel_id))
-    listed = [Destination(settings.repository_for(channel_id, route), route) for route in ("", *routes)]
+    listed = [DestinationOption(settings.repository_for(channel_id, route), route) for route in ("", *routes)]
     listed += (
-        Destination(each) for each in settings.repositories if each.lower() != listed[0].repository.lower()
+        DestinationOption(each)
+        for each in settings.repositories
+        if each.lower() != listed[0].repository.lower()
     )
     return {each.value: each for each in listed}
 
@@ -51,7 +53,7 @@ def destinations(channel_id: str, settings: Settings) -> dict[str, Destination]:
 def answers(submission: Submission, view: View) -> dict[str, object]:
     """Raises Incomplete where Slack should keep the form open."""
     if view.has(DESTINATION) and view.chosen(DESTINATION) != (
-        Destination(submission.repository, submission.route).value,
+        DestinationOption(submission.repository, submission.route).value,
     ):
         raise blocks.Incomplete(
             DESTINATION, "I am finding out who can read that. Check below, and submit again."
@@ -69,7 +71,7 @@ def answers(submission: Submission, view: View) -> dict[str, object]:
 class Form:
     submission: Submission
     services: Services
-    # The form as it stands, where another destination has been chosen.
+    # The open form, when it is redrawn because another destination was chosen.
     before: View | None = None
 
     def draw(self) -> Json:
@@ -83,12 +85,12 @@ class Form:
             choices = self._choices()
         except ServiceError as error:
             log.warning("a part of the form is missing", extra={"code": error.code, "detail": str(error)})
-        here = Destination(submission.repository, submission.route).value
+        here = DestinationOption(submission.repository, submission.route).value
         # Slack keeps what is in an input for as long as its block's id stays the same.
         choices = [each | {"block_id": f"{nth}:{here}"} for nth, each in enumerate(choices)]
         parts = [
             *self._destination_menu(here),
-            blocks.words(readers),
+            blocks.section(readers),
             blocks.text_input("title", "Title", texts[0]),
             blocks.text_input("description", "Description", texts[1], is_long=True, optional=True),
             *choices,
@@ -98,7 +100,7 @@ class Form:
 
     def _destination_menu(self, here: str) -> list[Json]:
         offered = destinations(self.submission.channel_id, self.services.settings)
-        menu = blocks.one_of(
+        menu = blocks.select(
             DESTINATION, "File it in", {key: str(each) for key, each in offered.items()}, here
         )
         return [menu | {"dispatch_action": True}] if len(offered) > 1 else []
@@ -114,7 +116,7 @@ class Form:
         fields = submission.fields(self.services.settings)
         matches = RelatedIssues(github).to("\n".join(self._texts), may_search=self._may_copy)
         return [
-            *blocks.one_issue("joins", "Or add it to a related issue", matches, "No, file a new issue"),
+            *blocks.issue_choice("joins", "Or add it to a related issue", matches, "No, file a new issue"),
             *label_picker(github, fields.labels, self.services.settings),
             *assignee_picker(github, fields.assignees),
         ]
@@ -133,9 +135,9 @@ class Form:
         if (focus := next((each for each in rendered if each.ts == submission.message_ts), None)) is None:
             return "", ""
         description = redact(focus.markdown, settings.secrets)
-        return title_for(focus, rendered), description if self._may_copy else redact_contact_details(
-            description
-        )
+        if not self._may_copy:
+            description = redact_contact_details(description)
+        return title_for(focus, rendered), description
 
     @property
     def _typed(self) -> tuple[str, str] | None:

@@ -6,7 +6,7 @@ from onrecord.core.invisible import without_colours
 from onrecord.markup.from_slack.attachments import MayQuote, read_attachments
 from onrecord.markup.from_slack.block_kit import read_blocks
 from onrecord.markup.from_slack.files import email_subject, is_email, read_file
-from onrecord.markup.from_slack.forms import FormField, read_form
+from onrecord.markup.from_slack.forms import FormField, read_workflow_form
 from onrecord.markup.from_slack.mrkdwn import read_mrkdwn
 from onrecord.markup.from_slack.names import MentionedIds, NameLookup, Names
 from onrecord.markup.from_slack.tree import Block, Code, Table, Unread, lines_in
@@ -15,6 +15,7 @@ from onrecord.records.slack import Message
 
 _NO_NAMES = Names()
 _MARKUP = re.compile(r"[<>&`*_~]|:\S|\[[0-9]")
+_MENTION_START = re.compile("<[@#!]")
 
 
 def to_markdown(message: Message, names: Names, *, may_quote: MayQuote) -> str:
@@ -23,6 +24,12 @@ def to_markdown(message: Message, names: Names, *, may_quote: MayQuote) -> str:
     `may_quote` is asked about the channel of each forwarded message (None where that is unknown).
     """
     return write_markdown(_read(message, NameLookup(names), may_quote))
+
+
+def to_markdown_and_plain(message: Message, names: Names, *, may_quote: MayQuote) -> tuple[str, str]:
+    """Both from one reading."""
+    blocks, text = _read(message, NameLookup(names), may_quote), _words_only(message)
+    return write_markdown(blocks), write_plain(blocks) if text is None else text.strip()
 
 
 def to_plain(message: Message, names: Names, *, may_quote: MayQuote) -> str:
@@ -37,8 +44,10 @@ def to_prose(message: Message) -> str:
     if (text := _words_only(message)) is not None:
         return text
     # In an email, it is someone else's order or ticket.
-    files = tuple(file for file in message.files if not is_email(file))
-    blocks = _read(message.model_copy(update={"files": files}), NameLookup(_NO_NAMES), lambda _: False)
+    if message.files:
+        files = tuple(file for file in message.files if not is_email(file))
+        message = message.model_copy(update={"files": files})
+    blocks = _read(message, NameLookup(_NO_NAMES), lambda _: False)
     return write_plain([block for block in blocks if not isinstance(block, Code)])
 
 
@@ -46,7 +55,7 @@ def form_fields(message: Message, names: Names) -> tuple[FormField, ...]:
     """The questions and answers of a form that an app posted, in their order."""
     if not message.is_from_bot:
         return ()
-    return read_form(_read(message, NameLookup(names), lambda _: False)).fields
+    return read_workflow_form(_read(message, NameLookup(names), lambda _: False)).fields
 
 
 def subject_of(message: Message, names: Names) -> str:
@@ -56,7 +65,7 @@ def subject_of(message: Message, names: Names) -> str:
     blocks = _read(message.model_copy(update={"files": ()}), NameLookup(names), lambda _: False)
     emails = [email_subject(file) for file in message.files if is_email(file)]
     if message.is_from_bot:
-        return emails[0] if emails else read_form(blocks).subject
+        return emails[0] if emails else read_workflow_form(blocks).subject
     words = write_plain([block for block in blocks if not isinstance(block, (Table, Unread))])
     if emails:
         return f"{words}\n{emails[0]}".strip()
@@ -65,7 +74,7 @@ def subject_of(message: Message, names: Names) -> str:
 
 def linked_urls(message: Message) -> list[str]:
     """Each address once, in reading order. Those inside a forward do not count."""
-    if not (message.blocks or message.attachments or message.files or ":" in message.text):
+    if _is_only_text(message) and "://" not in message.text and "<" not in message.text:
         return []
     if (text := _words_only(message)) is not None and "://" not in text:
         return []
@@ -76,7 +85,8 @@ def linked_urls(message: Message) -> list[str]:
 def mentioned_ids(message: Message) -> MentionedIds:
     """The ids that rendering would look up. The author's is not among them."""
     directory = NameLookup(_NO_NAMES)
-    if _words_only(message) is None:
+    has_none = _is_only_text(message) and not _MENTION_START.search(message.text)
+    if not has_none and _words_only(message) is None:
         _read(message, directory, lambda _: True)
     return directory.mentioned()
 
@@ -95,6 +105,10 @@ def _read(message: Message, directory: NameLookup, may_quote: MayQuote) -> list[
         for span in line:
             span.text = without_colours(span.text)
     return blocks
+
+
+def _is_only_text(message: Message) -> bool:
+    return not (message.blocks or message.attachments or message.files)
 
 
 def _words_only(message: Message) -> str | None:
