@@ -34,7 +34,7 @@ class MadeUpRepository:
         return self.issues[-1]
 
     def add_older(self, title: str) -> None:
-        """The first is a launch, and some of the rest belong to it."""
+        """The first is a launch, some of the rest belong to it, and two still wait for triage."""
         at = self._now - self._chance.randrange(8 * DAY, 90 * DAY)
         if not self.issues:
             self.add("[Launch] Version 2", self._now - 91 * DAY, labels=["launch"])
@@ -42,6 +42,8 @@ class MadeUpRepository:
         issue = self.add(title, at, labels=["bug"], assignees=[_MAINTAINER] * self._chance.randrange(2))
         if issue["number"] <= 4:
             issue["parent_issue_url"] = self.url_of(self.issues[0])  # Only its number is read.
+        elif issue["number"] <= 6:
+            issue["labels"] = [labels.FROM_SLACK, labels.TRIAGE_NEEDED]
 
     def add_filed(self, title: str, at: float, marker: Marker, permalink: str, turn: int) -> Record:
         """In turn, a maintainer triages, closes, asks about or leaves one. Its thread has not heard."""

@@ -110,7 +110,10 @@ class TargetedWrite(Write):
 
     @property
     def subject(self) -> str:
-        return f"issue {self.target.number or 'NEW'}"
+        """For a draft, which is filed in the batch's own repository."""
+        repository = self.target.repository
+        whose = "" if repository.lower() == self.scope.policy.home.lower() else f" of {repository}"
+        return f"issue {self.target.number or 'NEW'}{whose}"
 
     def describe(self) -> dict[str, Any]:
         target = {"repo": self.target.repository, "item_number": self.target.number or "NEW"}

@@ -1,5 +1,7 @@
 """A turn, from the thread to the reply."""
 
+import re
+
 import pytest
 
 from tests.rig.model import TWO_BUGS, reply, use
@@ -342,3 +344,22 @@ def test_a_turn_goes_on_without_the_directory_and_a_stopped_one_still_counts_its
     team.ask(ONRECORD_TURN_STEPS="2")
 
     assert slack.posts[0].metadata["event_payload"]["tokens"] == "400"
+
+
+def test_a_report_is_listed_only_when_it_is_asked_for(team, github, model, onrecord):
+    github.add_issue("Export hangs", labels=["from-slack"])
+    onrecord("run", "--job", "intake-digest")
+    model.script(*(use("list_issues", words=words) for words in ("", "export", "digest")), reply())
+
+    team.ask("what is open?")
+
+    assert [re.findall("^#.", each, re.M) for each in model.results[:3]] == [["#1"], ["#1"], ["#2"]]
+
+
+def test_a_private_message_links_the_issue_that_it_names(team, github, model, dms):
+    issue = github.add_issue("Export hangs")
+    model.script(use("get_issue", number=1), use("slack_send_dm", user_id="U2", text="See #1."), reply())
+
+    team.ask("tell Bo")
+
+    assert team.heard()[0].endswith(f"See <{issue.html_url}|#1>.")

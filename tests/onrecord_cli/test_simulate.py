@@ -70,3 +70,9 @@ def test_it_replaces_only_a_made_up_week(onrecord):
 
     assert [each.exit_code for each in results] == [0, 0, 2]
     assert Path("real.json").read_text() == '{"messages": []}'
+
+
+def test_the_default_weeks_digest_has_requests_that_need_attention(onrecord):
+    onrecord("simulate", "--seed", "7", "--output", "week.json")
+
+    assert "2 are ageing" in onrecord("dry-run", "week.json", "--job", "intake-digest").stdout

@@ -72,7 +72,7 @@ def _with_sources(context: ToolContext, text: str) -> str:
     own = None if context.proposal.work and context.proposal.work.patch else context.checkout
     opened = {context.brief.turn.repository: own, **context.other_checkouts}
     text = _with_code_links(text, opened, context.settings.github_server_url)
-    return _with_issue_links(text, context.issues_seen)
+    return with_issue_links(text, context.issues_seen)
 
 
 def _without_refused_links(context: ToolContext, text: str) -> str:
@@ -98,7 +98,7 @@ def _with_code_links(answer: str, checkouts: Mapping[str, Checkout | None], serv
     return _PLACE.sub(link, answer)
 
 
-def _with_issue_links(answer: str, seen: Mapping[tuple[str, int], str]) -> str:
+def with_issue_links(answer: str, seen: Mapping[tuple[str, int], str]) -> str:
     """`#12` and `acme/app#12` become links, if they fit just one of the issues that the agent was shown."""
 
     def link(found: re.Match[str]) -> str:

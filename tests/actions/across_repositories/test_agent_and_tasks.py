@@ -157,6 +157,15 @@ def test_a_turn_that_writes_words_in_public_reads_no_private_repository(ask, mod
     assert "secret sauce" in github.issues(SITE)[0].body
 
 
+def test_a_draft_says_whose_issue_it_would_close(ask, model, github):
+    github.add_issue("Crash", repo=MOBILE)
+    model.script(going_to(MOBILE), use("close_issue", number=1, reason="completed"), reply("Done."))
+
+    ask()
+
+    assert github.issue(1).title == "[Draft] Approve closing issue 1 of acme/mobile"
+
+
 def test_a_public_hub_holds_no_draft_about_a_private_issue(ask, model, github):
     github.repo.private = False
     github.add_issue("Crash", repo=MOBILE)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from actions.mentions.agent.tool_context import ToolContext
 from actions.model.tools import Tool, ToolError, paged, tools_of
+from actions.shared.earlier_reports import is_bookkeeping
 from onrecord.core.errors import ServiceError
 from onrecord.git.credential_files import holds_credentials
 from onrecord.github.pulls import files_of_pull
@@ -104,5 +105,9 @@ def _matching(github: GitHubSource, words: str, state: str, pull_requests: bool)
     wanted = words.casefold().split()
     for issue in islice(newest, _MOST_SEARCHED):
         text = f"{issue.title} {issue.body} {issue.labels} {issue.assignees}".casefold()
+        if is_bookkeeping(issue, github):  # A report quotes every title, so it is found only by its own.
+            text = issue.title.casefold()
+            if not wanted:
+                continue
         if (issue.pull_request is not None) == pull_requests and all(word in text for word in wanted):
             yield issue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from actions.mentions.agent.answer import with_issue_links
 from actions.mentions.agent.tool_context import ToolContext
 from actions.mentions.turn.earlier_issues import filed_from_the_thread, may_repeat, with_earlier_issues
 from actions.model.tools import Tool, ToolError, tools_of
@@ -66,6 +67,7 @@ class _Proposing:
             raise ToolError("No active person of this organisation has that id. Use find_people.")
         if reason := self.context.brief.out_of_reach.get(user_id):
             raise ToolError(f"Not proposed. {reason} Tell the requester so.")
+        text = with_issue_links(text, self.context.issues_seen)
         self.context.propose({"type": "slack_send_dm", "user_id": user_id, "text": text})
         return "Proposed."
 
