@@ -9,9 +9,9 @@ from onrecord.settings.bridge import Delivery
 READ, WRITE = "read", "read and write"
 # Contents: read is for following pushes to the settings file.
 _TO_DELIVER: dict[Delivery, dict[str, str]] = {
-    "workflow_dispatch": {"Actions": WRITE, "Issues": READ, "Contents": READ},
-    "repository_dispatch": {"Contents": WRITE, "Actions": READ, "Issues": READ},
-    "event_file": {"Contents": WRITE, "Actions": READ, "Issues": READ},
+    "workflow_dispatch": {"Actions": WRITE, "Issues": READ, "Pull requests": READ, "Contents": READ},
+    "repository_dispatch": {"Contents": WRITE, "Actions": READ, "Issues": READ, "Pull requests": READ},
+    "event_file": {"Contents": WRITE, "Actions": READ, "Issues": READ, "Pull requests": READ},
     "local": {"Issues": WRITE, "Actions": READ, "Pull requests": READ, "Contents": READ},
 }
 _TO_CANCEL_RUNS = {"mentions": {"Actions": WRITE}}
@@ -129,7 +129,7 @@ _FEATURES = (
     ),
     Feature(
         "sync",
-        "Replies in the thread and comments on the issue are synced",
+        "Every reply in a thread is copied to its issue",
         events=("message.channels",),
         needs=("reactions", "postback"),
         asked_for=_in_any_channel(Settings.syncs),

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING
 
 from actions.reactions.destinations import Destination, Destinations
 from actions.reactions.every_message.filing import Filing
-from actions.reactions.every_message.job import due_in_files, file_messages, filing_around, local_group
-from actions.reactions.gather import ThreadContext, gather_thread
+from actions.reactions.every_message.job import (
+    due_in_files,
+    file_messages,
+    filing_around,
+    local_group,
+    thread_once_filed,
+)
+from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import NewReactions
 from actions.reactions.nothing_to_do import tidy_up
 from actions.reactions.recording import is_recorded, record
 from actions.reactions.submissions import carry_out_submissions
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
 from onrecord.access.allowlists import channel_denial, reaction_denial
@@ -29,7 +36,7 @@ from onrecord.reactions.requests import key_for, keys_on, reactors_of
 from onrecord.records.slack import Message
 from onrecord.related import RelatedIssues
 from onrecord.settings import Settings
-from onrecord.settings.routes import distinct
+from onrecord.settings.values import distinct
 from onrecord.write_log import names
 from onrecord.write_log.transfers import follow
 from safe_outputs.notices import closing_of_a_live_check
@@ -70,7 +77,7 @@ def _close_live_checks(session: LiveSession) -> None:
 
 def _run_thread(key: ReactionKey, thread_ts: str, session: LiveSession) -> None:
     settings, services, slack = session.settings, session.services, session.services.slack
-    messages = slack.thread(key.channel_id, thread_ts)
+    messages = thread_once_filed(key.channel_id, thread_ts, session)
     message = next((message for message in messages if message.ts == key.ts), None)
     found = message or slack.message(key.channel_id, key.ts)
     if found and found.root_ts != thread_ts:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from actions.reminders.commands import ReminderRequest, request_in
 from actions.reminders.declined import Declined, DeclinedForTheTeam
 from actions.reminders.replies import confirmation, listing
-from actions.reminders.rules import CommandOrigin, entry_for
+from actions.reminders.rules import CommandOrigin, entry_for, store_for
 from actions.runtime.session import Session
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.slack import Message, time_of
@@ -46,6 +46,7 @@ def run_request(
         if (request := read()).action in ("list", "list-all"):
             wording = listing(origin, store, everyones=request.action == "list-all")
         else:
+            store = store_for(request, origin, store)
             entry = entry_for(request, origin, store)
             wording = confirmation(entry, origin, store)
     except Declined as declined:
@@ -70,7 +71,7 @@ def run_request(
         ignores_the_log=entry is not None and store.ledger.number is None,
     )
     outcomes = publish(batch, origin.thread, store, session)
-    if entry and not any(outcome.status in ("failed", "refused") for outcome in outcomes):
+    if entry and not any(outcome.went_wrong for outcome in outcomes):
         store.seals.add(entry.seal)
         store.ledger.add(entry)
     return outcomes
@@ -82,7 +83,7 @@ def publish(
     """A failure that a retry cannot fix is posted to the thread, once."""
     repository = store.ledger.repository
     outcomes = session.publisher.publish_quietly(replace(batch, repository=repository))
-    lasting = [each for each in outcomes if each.status in ("failed", "refused") and not each.may_pass]
+    lasting = [each for each in outcomes if each.went_wrong and not each.may_pass]
     if lasting and thread:
         run = notices.run_link(session.settings)
         notice = notices.failure_notice(batch.key, thread, lasting[0].code or "", run)

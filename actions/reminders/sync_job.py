@@ -26,7 +26,7 @@ from onrecord.reminders.schedule import Once
 from onrecord.reminders.store import ReminderStore
 from onrecord.reminders.triggers import REMINDERS, ReminderInputs, reminder_key
 from onrecord.scanning.bookmark import Mark, Marks, keep_only, short_digest
-from onrecord.scanning.budget import Budget, Limits
+from onrecord.scanning.budget import Budget, BudgetLimits
 from onrecord.services import Services
 from onrecord.slack.queue import Queued, queued_reminders
 from safe_outputs.batch import Batch
@@ -36,7 +36,7 @@ from safe_outputs.outputs.slack_reminder import SlackReminder
 from safe_outputs.report import Outcome, Status
 
 # The workflow's timeout is 60 minutes.
-LIMITS = Limits(slack_calls=2200, github_calls=280, minutes=45)
+LIMITS = BudgetLimits(slack_calls=2200, github_calls=280, minutes=45)
 # So many always fit in one run.
 FEW = 100
 # The daily run tops up. The sweep steps in only when that has been missed for days.
@@ -55,15 +55,21 @@ def with_ledgers(services: Services) -> list[str]:
     return list({name.lower(): name for name in names}.values())
 
 
-def start_sync(repository: str, session: LiveSession) -> None:
+def start_sync(session: LiveSession) -> None:
     """Starts the sync job, from a run in another concurrency group."""
     if session.settings.github_run_id:
         dispatch(ReminderInputs(), session)
     else:
-        keep(repository, session)
+        keep_all(session)
 
 
-def keep(repository: str, session: LiveSession) -> None:
+def keep_all(session: LiveSession) -> None:
+    for repository in with_ledgers(session.services):
+        with going_on_without(repository, session):
+            _keep(repository, session)
+
+
+def _keep(repository: str, session: LiveSession) -> None:
     # A file of its own, since the caller may hold a thread's lock, and groups share theirs.
     with FileLock(state_folder() / "locks" / "reminders.lock"):
         budget = session.budget(LIMITS)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from actions.reports.catalogue import Scheduled
+from actions.reports.catalogue import ScheduledReport
 from actions.reports.compose import Composed, compose
 from actions.reports.daily_runs import was_all_sent
 from actions.reports.findings import Findings, Reading
@@ -28,7 +28,7 @@ _REFUSED_ANSWER = "The gate refused the model's text, so these are the plain fac
 
 @dataclass(frozen=True)
 class ReportWriter:
-    report: Scheduled
+    report: ScheduledReport
     now: datetime
     github: GitHubSource
     activity: Showable
@@ -79,7 +79,7 @@ class ReportWriter:
         batches = self._vetted(self.report.find(reading), reading)
         page, *posts = (replace(batch, ignores_the_log=is_logged) for batch in batches)
         [outcome] = session.publisher.publish(page)
-        if outcome.status in ("refused", "failed"):
+        if outcome.went_wrong:
             return False
         session.carry_out([*posts, *self._closings(past_reports)])
         if not posts:

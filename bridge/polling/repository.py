@@ -11,17 +11,17 @@ from pydantic import BaseModel, ValidationError
 from bridge.inbox import Inbox
 from bridge.inbox.trigger import Trigger
 from bridge.triggers import jobs
-from onrecord.github.feeds import COMMENTS, ENDED_RUNS, EVENTS, Feed, Position
+from onrecord.github.feeds import COMMENTS, ENDED_RUNS, EVENTS, OPENED, Feed, Position
 from onrecord.github.workflows import list_workflows
 from onrecord.hub import runs_in
 from onrecord.hub.issue_jobs import issue_job
 from onrecord.network.service_time import time_at
 from onrecord.records.github import Comment, Issue, IssueEvent, Moment
 from onrecord.reminders.triggers import REMINDERS
-from onrecord.scanning.changes import Job, cards_showing, jobs_for_comment, jobs_for_event
+from onrecord.scanning.changes import JobName, cards_showing, jobs_for_comment, jobs_for_event
 from onrecord.services import Services
 
-_KINDS = {kind.name: kind for kind in (jobs.Postbacks, jobs.Forget, jobs.Drafts)}
+_KINDS = {kind.name: kind for kind in (jobs.PostbacksJob, jobs.ForgetJob, jobs.DraftsJob)}
 
 
 class _Positions(BaseModel):
@@ -34,17 +34,17 @@ class RepositoryPoll:
         self._repository, self._services, self._inbox = repository, services, inbox
         self._settings, self._github = services.settings, services.github(repository)
         self._bookmark = f"poll:{repository.lower()}"
+        self._is_the_hub = self._settings.is_hub(repository)
         self._unchanged = 0
 
     @property
     def counted_calls(self) -> int:
-        """Those that used up some of GitHub's rate limit."""
+        """The calls that counted against GitHub's rate limit."""
         return self._services.github_calls - self._unchanged
 
     def has_its_own_install(self) -> bool:
-        """If so, its workflows hear its events."""
-        is_hub = self._repository.lower() == (self._settings.github_repository or "").lower()
-        return not is_hub and runs_in(self._repository, self._services) == self._repository
+        """If so, GitHub starts its workflows, and polling would start them twice."""
+        return not self._is_the_hub and runs_in(self._repository, self._services) == self._repository
 
     def run(self) -> None:
         """The triggers are stored before the position, so a crash between the two only repeats a run."""
@@ -71,10 +71,14 @@ class RepositoryPoll:
         return first
 
     def _feeds(self) -> Iterator[tuple[Feed, Callable[[list[Any]], Iterable[Trigger]]]]:
-        yield EVENTS, self._for_events
-        yield COMMENTS, self._for_comments
-        is_home = self._repository.lower() == (self._settings.github_repository or "").lower()
-        if is_home and self._settings.slack_artifact_channel_map and self._settings.slack_postback_enabled:
+        settings = self._settings
+        if settings.delivery == "local" or not self._is_the_hub:
+            yield EVENTS, self._for_events
+            yield COMMENTS, self._for_comments
+        if not settings.slack_postback_enabled:
+            return
+        yield OPENED, self._for_pulls
+        if settings.delivery == "local" and self._is_the_hub and settings.slack_artifact_channel_map:
             yield ENDED_RUNS, self._for_runs
 
     def _for_events(self, events: list[Any]) -> Iterator[Trigger]:
@@ -83,7 +87,11 @@ class RepositoryPoll:
             yield from self._triggers(
                 jobs_for_event(event, issue, self._github, self._settings), issue.number
             )
-            for number in cards_showing(issue, self._github, self._settings):
+            yield from self._for_pulls([raw["issue"]])
+
+    def _for_pulls(self, pulls: list[Any]) -> Iterator[Trigger]:
+        for pull in map(Issue.model_validate, pulls):
+            for number in cards_showing(pull, self._github, self._settings):
                 yield from self._triggers({"postbacks"}, number)
 
     def _for_comments(self, comments: list[Any]) -> Iterator[Trigger]:
@@ -96,14 +104,14 @@ class RepositoryPoll:
         mapped = {each.id for each in list_workflows(self._github) if channels.get(each.name)}
         for run in (run for run in runs if run["workflow_id"] in mapped):
             key, inputs = f"slack-report-back:{run['id']}", {"run-id": str(run["id"])}
-            yield jobs.ReportBack.trigger(key, self._repository, time.time(), **inputs)
+            yield jobs.ReportBackJob.trigger(key, self._repository, time.time(), **inputs)
 
-    def _triggers(self, wanted: set[Job], number: int) -> Iterator[Trigger]:
+    def _triggers(self, wanted: set[JobName], number: int) -> Iterator[Trigger]:
         if not wanted or self.has_its_own_install():
             return
         for job in wanted:
             if job == "reminders":
-                yield jobs.Reminders.trigger(REMINDERS, self._repository, time.time())
+                yield jobs.RemindersJob.trigger(REMINDERS, self._repository, time.time())
             else:
                 run = issue_job(job, self._repository, number, self._services)
                 yield _KINDS[run.job].trigger(run.key, self._repository, time.time(), issue=run.issue)

@@ -30,6 +30,8 @@ class Control(StrEnum):
     CLOSE = "close"
     UNDO = "undo"
     REMOVE_TEXT = "remove-text"
+    # For a report that was added to another issue.
+    UNDO_JOIN = "undo-join"
 
     @property
     def action_id(self) -> str:
@@ -37,7 +39,8 @@ class Control(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"same-as": "Same as…", "remove-text": "Remove the copied text"}.get(self, self.capitalize())
+        labels = {"same-as": "Same as…", "remove-text": "Remove the copied text", "undo-join": "Undo"}
+        return labels.get(self, self.capitalize())
 
     @classmethod
     def of_action(cls, action: Mapping[str, Any]) -> Self | None:
@@ -55,10 +58,11 @@ class CardRef:
     repository: str
     number: int
     thread_ts: str
-    # Who wrote the message, and who had it filed. Empty for an app.
+    # Who wrote the message. Empty for an app.
     author: str = ""
+    # Our own app, where the channel files every message.
     filed_by: str = ""
-    # Of the title that the card was drawn with.
+    # A hash of the title that the card was drawn with, to detect a rename since.
     seen: str = ""
     # The issue that this one is likely the same as, or 0.
     likely: int = 0

@@ -19,15 +19,15 @@ from onrecord.records.github import Comment, Issue, IssueEvent
 from onrecord.related.ties import tie_in
 from onrecord.settings import Settings
 
-Job = Literal["postbacks", "forget", "drafts", "reminders"]
+JobName = Literal["postbacks", "forget", "drafts", "reminders"]
 
 _COMMANDS = ("ask", "slack", "forget", "send", "discard")
 _FILING_TIME = timedelta(seconds=10)
 _NAMES_AN_ORIGINAL = re.compile(r"\bdup(?:licate|e)? of ", re.IGNORECASE)
 
 
-def jobs_for_event(event: IssueEvent, issue: Issue, github: GitHubSource, settings: Settings) -> set[Job]:
-    jobs: set[Job] = set()
+def jobs_for_event(event: IssueEvent, issue: Issue, github: GitHubSource, settings: Settings) -> set[JobName]:
+    jobs: set[JobName] = set()
     if event.event == "closed" and issue.has_label(labels.WATCHED) and settings.reminders:
         jobs.add("reminders")
     if channel_id := channel_of(issue, github, settings):
@@ -53,7 +53,7 @@ def cards_showing(pull: Issue, github: GitHubSource, settings: Settings) -> list
     return [issue.number for issue, channel_id in channels if channel_id and settings.posts_in(channel_id)]
 
 
-def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings) -> set[Job]:
+def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings) -> set[JobName]:
     """Only a command, a tie, or a comment that names an original, costs a call."""
     word, _ = command_in(comment, github) or (None, "")
     if _adds_a_report(comment, github, settings):
@@ -65,7 +65,7 @@ def jobs_for_comment(comment: Comment, github: GitHubSource, settings: Settings)
     return {"forget"} if word == "forget" else set()
 
 
-def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings: Settings) -> set[Job]:
+def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings: Settings) -> set[JobName]:
     if (issue := github.issue(comment.issue_number)) is None:
         return set()
     if word in ("send", "discard"):  # Someone who may not is told so.
@@ -82,7 +82,7 @@ def _jobs_for(word: str | None, comment: Comment, github: GitHubSource, settings
 
 
 def _adds_a_report(comment: Comment, github: GitHubSource, settings: Settings) -> bool:
-    """The card counts those from other threads, and a duplicate's may come after the issue was closed."""
+    """Whether it ties a thread to the issue, so that the card's count or that thread needs an update."""
     tie = (marker := marker_in(comment.body)) and tie_in(marker)
     if not (tie and ((comment.user or "").endswith("[bot]") or github.is_ours(comment.user))):
         return False
@@ -100,12 +100,12 @@ def _is_news(event: IssueEvent, issue: Issue, github: GitHubSource) -> bool:
         return issue.is_open and not issue.has_label(labels.NEEDS_INFO_POSTBACK_SENT)  # `/ask` adds both.
     if event.event == "labeled":
         return label == labels.DUPLICATE or (issue.is_open and label in labels.NEWS)
-    # One such label hides another.
+    # Removing one of these labels can make another the news.
     return event.event == "unlabeled" and label in labels.NEWS and any(map(issue.has_label, labels.NEWS))
 
 
 def _changes_the_card(event: IssueEvent, issue: Issue, github: GitHubSource) -> bool:
-    if issue.pull_request:  # It has none.
+    if issue.pull_request:  # A pull request has no card.
         return False
     if event.event in ("renamed", "transferred", "connected"):
         return True
@@ -118,7 +118,7 @@ def _changes_the_card(event: IssueEvent, issue: Issue, github: GitHubSource) -> 
 
 
 def channel_of(issue: Issue, github: GitHubSource, settings: Settings) -> str | None:
-    """The allowed channel that it was filed from. The jobs may write as an App that the caller is not."""
+    """The allowed channel that it was filed from. Any bot counts, since jobs may write as another App."""
     marker = marker_in(issue.body) or legacy_marker_in(issue.body)
     if marker is None or marker.key.endswith(DRAFT_SUFFIX):
         return None

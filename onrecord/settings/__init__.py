@@ -15,11 +15,11 @@ from onrecord.settings.reactions import ReactionSettings
 from onrecord.settings.reconciler import ReconcilerSettings
 from onrecord.settings.reminders import ReminderSettings
 from onrecord.settings.reports import ReportSettings
-from onrecord.settings.routes import IssueFields, distinct, layered
+from onrecord.settings.routes import IssueFields, layered
 from onrecord.settings.schedules import ScheduleSettings
 from onrecord.settings.services import RunnerSettings, ServiceSettings
 from onrecord.settings.tasks import TaskSettings
-from onrecord.settings.values import lower_case
+from onrecord.settings.values import distinct, lower_case
 
 
 class Settings(
@@ -73,6 +73,9 @@ class Settings(
         routed = (each.repository for each in (*self.channels.values(), *self.routes.values()))
         return list(distinct(filter(None, (self.github_repository, *self.allowed_repositories, *routed))))
 
+    def is_hub(self, repository: str) -> bool:
+        return repository.lower() == (self.github_repository or "").lower()
+
     def as_configured(self, repository: str) -> str:
         """GitHub's names ignore case, and this is how `repositories` spells it."""
         return next((each for each in self.repositories if each.lower() == repository.lower()), repository)
@@ -87,9 +90,13 @@ class Settings(
         routes = ("", *self.routes_in(channel_id))
         return list(distinct(self.repository_for(channel_id, route) for route in routes))
 
-    def unless_usual(self, repository: str, channel_id: str) -> str | None:
+    def files_in(self, repository: str, channel_id: str, route: str = "") -> bool:
+        """Whether that is the channel's own repository, or the route's."""
+        return repository.lower() == self.repository_for(channel_id, route).lower()
+
+    def unless_usual(self, repository: str, channel_id: str) -> str:
         """A message names a repository only where it is not the channel's own."""
-        return None if repository.lower() == self.repository_for(channel_id).lower() else repository
+        return "" if self.files_in(repository, channel_id) else repository
 
     def channels_for(self, repository: str) -> list[str]:
         allowed = dict.fromkeys(self.slack_allowed_channel_ids)

@@ -20,6 +20,8 @@ class CardFacts(SlackTemplate):
     pull_is_merged: bool
     reports: int
     likely: Link | None
+    # It has only a date for a title, and the card has Edit.
+    needs_a_title: bool = False
 
 
 class ChangeComment(GitHubTemplate):
@@ -40,5 +42,5 @@ class AddedDescription(GitHubTemplate):
 
     by: str
     text: FreeText
-    # By this the next one finds it, and takes its place.
+    # A hidden line, so that the next edit can find this description and replace it.
     end: Footer = Footer("description", "end")

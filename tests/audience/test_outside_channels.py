@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rig.bridge import Bridge, wait_for
+from tests.rig.desk import Desk
 from tests.rig.slack.api.views import home_of, open_home
 from tests.rig.stepped_bridge import SteppedBridge
 
@@ -137,3 +138,33 @@ def test_a_guests_home_tab_says_what_became_of_a_request_with_no_link(team, slac
 
     assert "in #support: passed on to the team" in home
     assert github.server_url not in home
+
+
+def test_metadata_does_not_name_the_repository_and_still_leads_a_reply_to_its_issue(team, slack, github, env):
+    env["ONRECORD_SYNC_THREADS"] = "true"
+    ts, issue = team.file()
+    assert "acme" not in str(slack.posts[0].metadata)
+
+    SteppedBridge(env, slack).send(slack.message_event("C1", team.say("Only on iOS", ts)))
+    team.dispatched(github.dispatches[-1])
+
+    assert "Only on iOS" in issue.comments[0].body
+
+
+def test_a_new_slack_token_repeats_nothing(team, slack, github, env):
+    ts, _ = team.file()
+    slack.token = env["SLACK_BOT_TOKEN"] = "xoxb-replaced"
+
+    assert team.run(ts).exit_code == 0
+    assert (len(github.issues()), team.heard()) == (1, [RECORDED])
+
+
+@pytest.mark.graphql
+def test_a_threads_second_issue_does_not_thank_the_customer_again(team, slack, github):
+    ts, _ = team.file()
+
+    with Desk(team, slack, github) as desk:
+        desk.submit(desk.open_form(team.say("The export hangs too", ts)), title="Export hangs")
+        desk.run()
+
+    assert team.heard() == [RECORDED, "We are also tracking a part of this separately."]

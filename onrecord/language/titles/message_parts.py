@@ -10,7 +10,7 @@ from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.sentence_splitting import split_sentences
 from onrecord.language.titles.filler import without_greeting, without_polite_opening
 from onrecord.language.titles.phrasing import reworded
-from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, WISH, topic_words
+from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, SETUP, WISH, topic_words
 from onrecord.markup.from_slack.tree import CAPTIONS
 from onrecord.markup.redaction import redact
 
@@ -67,6 +67,10 @@ class TitleSentence(NamedTuple):
     def has_point(self) -> bool:
         """It reports, asks or decides something."""
         return self.is_problem or bool(WISH.search(self.text) or DECISION.search(self.text))
+
+    @property
+    def sets_scene(self) -> bool:
+        return bool(SETUP.match(self.text)) and not self.has_point
 
     @property
     def stands_alone(self) -> bool:
@@ -175,8 +179,9 @@ def _sentence(written: str, is_step: bool) -> TitleSentence:
 
 def _weight(sentence: TitleSentence) -> float:
     """People lead with their point, so a later sentence must be clearly better."""
+    is_aside = sentence.is_step or sentence.sets_scene
     point = 3.5 if sentence.is_problem or sentence.text.endswith(("?", "？")) else 2.5 * sentence.has_point
-    return min(len(sentence.topics), 4) * 0.75 + point + 3.5 * sentence.stands_alone - 1.5 * sentence.is_step
+    return min(len(sentence.topics), 4) * 0.75 + point + 3.5 * sentence.stands_alone - 1.5 * is_aside
 
 
 def _is_trace_line(line: str) -> bool:

@@ -31,8 +31,6 @@ _SHAPES = {
     "condition-first": r"^(?:if|when|since|as|because|after|while|for|in|with|on|from|to)\b",
     "conjunction-first": r"^(?:or|and|but|so|that|which|whether|like|just|not|then|even|also)\b",
 }
-_KINDS = {name: re.compile(shape, re.IGNORECASE) for name, shape in _SHAPES.items()}
-_KINDS |= {"set-up": SETUP, "leans-back": LEANS_BACK}
 
 
 def score(features: Sequence[str]) -> float:
@@ -52,33 +50,23 @@ def features_of(
     echoed = _stems(" ".join([*source.output, *(line for each in replies for line in each.prose)])[:4000])
     mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
     for text, form, place, before, after in candidates:
-        stems = _stems(text)
-        features = [
-            f"form:{form}",
-            f"form:{form}-in-{mood}",
-            f"says:{_kind(text)}",
-            f"says:{_kind(text)}-in-{mood}",
-        ]
-        features += [f"has:{name}" for name, kind in _KINDS.items() if kind.search(text)]
+        stems, kind = _stems(text), _kind(text)
+        features = [f"form:{form}", f"form:{form}-in-{mood}", f"says:{kind}", f"says:{kind}-in-{mood}"]
+        features += [f"has:{name}" for name, shape in _SHAPES.items() if re.search(shape, text, re.I)]
+        features += ["has:set-up"] * bool(SETUP.match(text)) + ["has:leaning"] * bool(LEANS_BACK.search(text))
+        features += [f"cut_at:{word}" for word in re.findall(r"\w+", after.lower())[:1] if word in GRAMMAR]
         features += _at_least("characters", len(text), 20, 30, 40, 55, 70, 85, 100)
         features += _at_least("topics", len(stems), 2, 3, 4, 5, 7, 9)
         features += _at_least("topics_repeated", sum(said[stem] > 1 for stem in stems), 1, 2, 3, 5)
-        features += _at_least("topics_echoed", len(stems & echoed), 1, 2, 4)
-        features += _at_least(
-            "percent_of_topics", 100 * len(stems & said.keys()) // (len(said) or 1), 35, 60, 90
-        )
-        features += _at_least("topics_dropped_before", len(topic_words(before)), 1, 3, 6)
-        features += _at_least("topics_dropped_after", len(topic_words(after)), 1, 3, 6)
-        features += [f"dropped_before:{_kind(before)}"] * bool(before) + [
-            f"dropped_after:{_kind(after)}"
-        ] * bool(after)
-        features += [f"cut_at:{word}" for word in re.findall(r"\w+", after.lower())[:1] if word in GRAMMAR]
+        features += _at_least("topics_in_output_or_replies", len(stems & echoed), 1, 2, 4)
+        features += _at_least("percent_of_topics", 100 * len(stems) // (len(said) or 1), 35, 60, 90)
+        for side, dropped in (("dropped_before", before), ("dropped_after", after)):
+            features += [f"{side}:{_kind(dropped)}"] * bool(dropped)
+            features += _at_least(f"topics_{side}", len(topic_words(dropped)), 1, 3, 6)
         if place is not None:
-            own, earlier = source.sentences[place], source.sentences[:place]
+            own, earlier = source.sentences[place], [s for s in source.sentences[:place] if len(s.topics) > 1]
             features += [f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}"]
-            features += _at_least(
-                "sentences_before", sum(len(each.topics) > 1 for each in earlier), 1, 2, 3, 5
-            )
+            features += _at_least("sentences_before", len(earlier), 1, 2, 3, 5)
         yield features
 
 

@@ -5,23 +5,24 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.tree import BOLD, Block, Paragraph, Rule, SlackSpan, Unread, text_of
 from onrecord.markup.from_slack.write import write_markdown, write_plain
 
 _LONGEST_LABEL = 200
-_SUBMITTED = re.compile(r"\b(?:report|request|submi[st]|form\b|feedback|ticket)|(?<!\S)@\w", re.I)
+_SUBMITTED = lazy_regex(r"\b(?:report|request|submi[st]|form\b|feedback|ticket)|(?<!\S)@\w", re.I)
 # The questions whose answer says what the form is about, the best first.
 _ASKS_FOR_THE_SUBJECT = (
     re.compile(r"\b(?<!job )(?:title|subject|summary|headline)\b", re.I),
     re.compile(r"\b(?:wrong|happen|problem|issue|bug|question|request|need|help|idea|feedback)", re.I),
     re.compile(r"\b(?:descri|detail)", re.I),
 )
-_ASKS_FOR_A_DETAIL = re.compile(
+_ASKS_FOR_A_DETAIL = lazy_regex(
     r"\b(?:steps?|expect\w*|should|type|kind|category|area|priority|urgen\w+|who|when|where|which|how (?!can)"
     r"|requeste[rd]|name|link|url)\b",
     re.I,
 )
-_LOOKS_LIKE_A_SENTENCE = re.compile(r"(?:\S+\s+){3}\S|[\u3040-\u9fff]{8}")
+_LOOKS_LIKE_A_SENTENCE = lazy_regex(r"(?:\S+\s+){3}\S|[\u3040-\u9fff]{8}")
 
 
 class FormField(NamedTuple):
@@ -31,7 +32,7 @@ class FormField(NamedTuple):
     plain: str
 
 
-class Form(NamedTuple):
+class WorkflowForm(NamedTuple):
     # What comes before the first question.
     heading: str
     fields: tuple[FormField, ...]
@@ -49,7 +50,7 @@ class Form(NamedTuple):
         return next(iter([*(each for each in named if " " in each), *sentences, *named]), "")
 
 
-def read_form(blocks: Sequence[Block]) -> Form:
+def read_workflow_form(blocks: Sequence[Block]) -> WorkflowForm:
     """With fewer than two questions it is no form, unless its heading says that it was submitted."""
     parts: list[tuple[str, list[Block]]] = [("", [])]
     lines = list(_lines(blocks))
@@ -66,7 +67,7 @@ def read_form(blocks: Sequence[Block]) -> Form:
     if not heading and fields and not fields[0].plain and not fields[0].label.endswith("?"):
         heading = fields.pop(0).label
     is_form = len(fields) > 1 or "submission" in heading
-    return Form(heading, tuple(fields) if is_form else ())
+    return WorkflowForm(heading, tuple(fields) if is_form else ())
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[Block]:

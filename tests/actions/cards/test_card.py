@@ -60,7 +60,7 @@ def test_small_changes_update_it_and_post_nothing(card, issue, team, slack, gith
 
 def test_a_closed_issue_keeps_only_the_removal_of_its_text(card, team, github):
     team.on(github.close(1))
-    assert (card.facts, card.controls) == ("*Closed as done* · `triage-needed`", "[⋯ Remove the copied text]")
+    assert (card.facts, card.controls) == ("*Closed as done*", "[⋯ Remove the copied text]")
 
     team.on(github.reopen(1))
     assert card.facts == FILED
@@ -180,3 +180,14 @@ def test_forget_takes_the_title_off_it_for_good(card, team, github):
 
     assert "`bug`" in card.facts
     assert "Safari" not in card.post.text + json.dumps(card.post.blocks)
+
+
+def test_a_title_that_is_only_a_date_points_to_edit_until_it_is_changed(team, slack, github):
+    github.repo.private = False
+    team.file()
+    card = Card(team, slack)
+    assert "Use *Edit*" in str(card.post.blocks)
+
+    card.use("edit", title="Login fails", is_public=True)
+
+    assert "Use *Edit*" not in str(card.post.blocks)

@@ -56,9 +56,8 @@ def test_it_is_proposed_and_the_thread_hears_once_that_it_is_merged(team, github
     team.run(ts, "decision")
 
     assert (github.issues(), github.pulls()) == ([], [pull])
-    assert path.startswith("docs/adr/0001-")
-    assert "use-postgres-for-billing" in path
-    assert text.startswith("# 1. ")
+    assert path == "docs/adr/0001-use-postgres-for-billing.md"
+    assert text.startswith("# 1. Use Postgres for billing\n")
     assert DECIDED in text.partition("## Decision")[2]
     assert "transactional DDL" in text.partition("## Decision")[0]
     proposed, merged = team.heard()
