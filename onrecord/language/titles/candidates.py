@@ -7,7 +7,7 @@ from typing import NamedTuple
 from onrecord.language.titles.filler import pattern_of, tidied
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.phrasing import forms_of, reworded
-from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, SOME_ERROR, topic_words
+from onrecord.language.titles.vocabulary import DECISION, PROBLEM, QUESTION, SOME_ERROR, topic_words
 from onrecord.markup.shortening import is_closed, shorten
 from onrecord.markup.words import GRAMMAR
 
@@ -53,8 +53,9 @@ class Candidate(NamedTuple):
 
 def candidates_for(source: MessageParts, error: str, limit: int) -> list[Candidate]:
     said = dict(enumerate(source.sentences[:_MOST_SENTENCES]))
-    # The weights know only English, and one item does not speak for its list.
-    if source.point and (source.is_foreign or sum(not each.is_step for each in source.sentences) == 1):
+    # One item does not speak for its list, and the weights know no other language and few decisions.
+    is_a_list = sum(not each.is_step for each in source.sentences) == 1
+    if source.point and (is_a_list or source.is_foreign or DECISION.search(source.point.text[:30])):
         said = {source.sentences.index(source.point): source.point}
     clauses = [each for place in said for each in _clauses(said[place].text, place, limit)]
     line = _heads(tidied(re.split(r"(?<=[a-z]{2})\. (?=[A-Z])", error or source.quoted_error)[0]), limit)[0]

@@ -16,7 +16,7 @@ _KNOW = (
 )
 _HEDGES = (
     r"(?:however|right now|now(?! that)|somehow|then|for some reason|maybe|probably|\w+ently|i mean"
-    r"|\w+ly(?=,| i\b| we\b)|for (?:example|instance)|in general|e\.g\.?|i\.e\.?),?|the|my|our|[|#>]",
+    r"|\w+ly(?=,| i\b| we\b)|for (?:example|instance)|in general|e\.g\.?|i\.e\.?),?|the|my|[|#>]",
     r"(?:feature request|bug report|bug|idea|request|summary|subject|title|issue|(?:\w+ ){0,2}question):",
     r"(?:\w+ )?(?:question|problem|issue|thing) is(?: that|:|,)?|(?:passing|forwarding) [^:]{1,40}:",
     rf"(?:{_WE} |just )?(?:notic(?:ed?|ing)|reali[sz]ed|discovered|(?:found|see|saw)(?= that))(?: that)?",

@@ -49,6 +49,7 @@ def features_of(
     said = Counter(stem for each in source.sentences for stem in _stems(each.text))
     echoed = _stems(" ".join([*source.output, *(line for each in replies for line in each.prose)])[:4000])
     mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
+    percent_each = 100 / (len(said) or 1)
     for text, form, place, before, after in candidates:
         stems, kind = _stems(text), _kind(text)
         features = [f"form:{form}", f"form:{form}-in-{mood}", f"says:{kind}", f"says:{kind}-in-{mood}"]
@@ -59,7 +60,7 @@ def features_of(
         features += _at_least("topics", len(stems), 2, 3, 4, 5, 7, 9)
         features += _at_least("topics_repeated", sum(said[stem] > 1 for stem in stems), 1, 2, 3, 5)
         features += _at_least("topics_in_output_or_replies", len(stems & echoed), 1, 2, 4)
-        features += _at_least("percent_of_topics", 100 * len(stems) // (len(said) or 1), 35, 60, 90)
+        features += _at_least("percent_of_topics", len(stems & {*said}) * percent_each, 35, 60, 90)
         for side, dropped in (("dropped_before", before), ("dropped_after", after)):
             features += [f"{side}:{_kind(dropped)}"] * bool(dropped)
             features += _at_least(f"topics_{side}", len(topic_words(dropped)), 1, 3, 6)
@@ -80,5 +81,5 @@ def _stems(text: str) -> set[str]:
     return {word[:5] for word in topic_words(text)}
 
 
-def _at_least(name: str, value: int, *steps: int) -> list[str]:
+def _at_least(name: str, value: float, *steps: int) -> list[str]:
     return [f"{name}:{step}" for step in steps if value >= step]
