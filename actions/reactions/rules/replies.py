@@ -199,7 +199,7 @@ def already_recorded(capture: Capture) -> Batch | Skip | None:
     if comment_key in context.comments:
         issue, url = context.comments[comment_key]
         told = _commented(capture, Link.to_issue(issue.number, url), url, issue)
-        if original := context.originals.get(capture.key.ts):
+        if (original := context.originals.get(capture.key.ts)) and original.issue.number == issue.number:
             told = _joined(capture, joined_reply(capture, original), url, issue)
         return _batch(capture, told)
     if draft := context.filed.get(issue_key + DRAFT_SUFFIX) or context.filed.get(comment_key + DRAFT_SUFFIX):
