@@ -27,6 +27,8 @@ _URL_AFTER_SCHEME = re.compile(f"://{URL_TAIL}")
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,19}", re.A)
 _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 _ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\n")
+# One line in which no block can start, with no character that means anything inside a line.
+_UNMARKED_LINE = re.compile(r"[A-Za-z][^\n\\`*_~\[\]<&]*+(?<!\s)")
 
 
 @dataclass(slots=True)
@@ -61,6 +63,8 @@ class Block:
 
 def parse(markdown: str) -> list[Block]:
     source = strip_invisible(markdown)
+    if _UNMARKED_LINE.fullmatch(source):  # As most messages are.
+        return [_paragraph_of(source)]
     env: dict[str, Any] = {}
     blocks = _tree(_block_parser(definitions=True).parse(source, env), env)
     if env.get("references") and not _definitions_are_plain(blocks, env, budget=len(source) * 10):
@@ -73,6 +77,13 @@ def walk(blocks: list[Block]) -> Iterator[Block]:
     while waiting:
         yield (block := waiting.pop())
         waiting += block.children[::-1]
+
+
+def _paragraph_of(text: str) -> Block:
+    from markdown_it.token import Token
+
+    opening = Token("paragraph_open", "p", 1, map=[0, 1], block=True)
+    return Block("paragraph", opening, inline=[Token("text", "", 0, content=text)])
 
 
 def _definitions_are_plain(blocks: list[Block], env: dict[str, Any], *, budget: int) -> bool:

@@ -18,6 +18,8 @@ _LINKABLE = re.compile(rf"https?://[^/\\?#\s]|mailto:{EMAIL}(?:\?|\Z)", re.I | r
 _UNSAFE_IN_LINK = re.compile(r"""[\s<>`|"\\]""")
 _WEB_PREFIX = re.compile(r"https?:[/\\]*|[/\\]{2,}|(?=[\w-]++(?:\.[\w-]++)++\.?(?::\d+)?(?:[/?#]|\Z))", re.I)
 _HOST = re.compile(r"\[[^\]]*\]|[^:]*")
+_TAB_OR_LINE_END = re.compile(r"[\t\r\n]")
+_AUTHORITY_END = re.compile(r"[/\\?#]")
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 _LONGEST_LABEL = 63
 
@@ -41,10 +43,10 @@ def link_target(url: str) -> str:
 
 def host_of(url: str) -> str | None:
     """The host a browser would visit, in lower-case ASCII. None unless the address is a web address."""
-    url = re.sub(r"[\t\r\n]", "", url).strip(_CONTROLS_AND_SPACE)
+    url = _TAB_OR_LINE_END.sub("", url).strip(_CONTROLS_AND_SPACE)
     if not (prefix := _WEB_PREFIX.match(url)):
         return None
-    authority = re.split(r"[/\\?#]", url[prefix.end() :], maxsplit=1)[0]
+    authority = _AUTHORITY_END.split(url[prefix.end() :], maxsplit=1)[0]
     host = _HOST.findall(authority.rpartition("@")[2])[0]
     return _canonical(unquote(host)) or None
 

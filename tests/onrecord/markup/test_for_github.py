@@ -186,3 +186,11 @@ def test_plain_words_come_out_as_they_would_if_they_were_parsed(pieces):
 
     for write in (github_markdown, github_inline):
         assert write(text, secrets=["fixes"]) == write(f"{text}\n", secrets=["fixes"])
+
+
+def test_one_line_comes_out_as_it_would_if_it_were_parsed():
+    """A line end takes it past the short cuts."""
+    lines = [f"a{each}".replace("\n", " ") for each in hostile_texts(1500)]
+
+    for text in (*lines, "2026-06-01 10:45 UTC"):
+        assert github_markdown(text) == github_markdown(f"{text}\n"), text
