@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-import yaml
-
 from bridge.triggers import jobs
 from onrecord.core.cron import Cron
 from onrecord.github.workflows import list_workflows
@@ -63,6 +61,8 @@ def _in_workflows(repository: str, services: Services) -> Iterator[Schedule]:
 
 def _in_workflow(kind: type[jobs.JobKind], text: bytes) -> Iterator[Schedule]:
     """Skips a workflow with no input `key`, whose job would mistake the bridge's run for a manual one."""
+    import yaml  # Only a bridge that runs the schedules needs it.
+
     with suppress(yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
         workflow = yaml.safe_load(text)
         events = workflow.get("on") or workflow[True]  # YAML 1.1 reads a bare `on` as true.

@@ -115,8 +115,9 @@ def decide(envelope: Envelope, settings: Settings) -> list[Verdict]:
     """One message can be both a reply to sync and a follow-up to answer."""
     if envelope.type == "app_rate_limited":
         return [_RATE_LIMITED]
-    kinds = [kind for kind in KINDS.values() if envelope.event_type in kind.slack_events]
-    if not (kinds or envelope.event_type == _HOME_OPENED):
+    event_type = envelope.event_type
+    kinds = [kind for kind in KINDS.values() if event_type in kind.slack_events]
+    if not (kinds or event_type == _HOME_OPENED):
         return [_UNHANDLED]
     if not _is_ours(envelope, settings):
         return [_OTHER_WORKSPACE]

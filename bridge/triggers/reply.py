@@ -106,8 +106,10 @@ class ReplyKind(Kind):
 
 
 def app_replied(envelope: Envelope, settings: Settings) -> AppReplied | None:
+    if envelope.event_type != "message":
+        return None
     raw, app = envelope.event or {}, envelope.app_user_id
-    if not (envelope.event_type == "message" and app and raw.get("user") == app and raw.get("thread_ts")):
+    if not (app and raw.get("user") == app and raw.get("thread_ts")):
         return None
     reply = _Reply.model_validate(raw)
     thread = SlackThread(channel_id=reply.channel, ts=reply.thread_ts)

@@ -21,6 +21,8 @@ from onrecord.settings.services import RunnerSettings, ServiceSettings
 from onrecord.settings.tasks import TaskSettings
 from onrecord.settings.values import distinct, lower_case
 
+_NO_ROUTE = IssueFields.model_construct()
+
 
 class Settings(
     ServiceSettings,
@@ -100,7 +102,7 @@ class Settings(
 
     def route(self, channel_id: str, name: str = "") -> IssueFields:
         """What the route itself says. With no name, that of the channel's intake emoji."""
-        return self.routes.get(name or self.intake_route(channel_id)) or IssueFields()
+        return self.routes.get(name or self.intake_route(channel_id)) or _NO_ROUTE
 
     def issue_fields(self, channel_id: str, route: str = "") -> IssueFields:
         """The channel's defaults, with the route on top."""

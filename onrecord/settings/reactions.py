@@ -169,6 +169,8 @@ class ReactionSettings(SettingsGroup):
 
     def route_of(self, reaction: str, channel_id: str) -> str:
         """The name of the emoji's route there, or "". One that names the channel beats one for all."""
+        if not self.routes:
+            return ""
         name = emoji_name(reaction)
         found = [
             (route.channels is None, each)
@@ -187,7 +189,8 @@ class ReactionSettings(SettingsGroup):
 
     def intake_route(self, channel_id: str) -> str:
         """The route that has taken the intake emoji there, or ""."""
-        return next((self.route_of(name, channel_id) for name in self.slack_reaction_intake), "")
+        intake = self.slack_reaction_intake
+        return self.route_of(intake[0], channel_id) if intake else ""
 
     def channel(self, channel_id: str) -> ChannelSettings:
         return self.channels.get(channel_id) or _NO_DEPARTURES

@@ -6,7 +6,6 @@ from actions.model.questions import NO_MODEL, Model
 from actions.reactions.gather import ThreadContext
 from actions.reactions.rules.capture import Capture, Linked
 from actions.reactions.rules.replies import already_recorded, not_written_again, repaired_label
-from actions.reactions.rules.submitted import Submitted, propose_submitted
 from onrecord.core.modules import load_module
 from onrecord.core.skips import Skip
 from onrecord.settings import Settings
@@ -24,6 +23,8 @@ def propose_reactions(
     planned: dict[str, Linked] = {}
     for request in context.requests:
         if context.submission:  # A person has worded it, so no model is asked.
+            from actions.reactions.rules.submitted import Submitted, propose_submitted  # Few jobs need it.
+
             yield propose_submitted(
                 Submitted(request, context, settings, planned, NO_MODEL, context.submission)
             )

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from actions.reactions.forms import fill
 from actions.reactions.rules.capture import Capture
 from actions.reactions.rules.earlier_message import go_to_earlier
 from actions.reactions.rules.joining import join
@@ -36,6 +35,8 @@ def _file(capture: Capture) -> Batch:
     if not isinstance(form, IssueForm):
         wording = IntakeIssue(source=capture.source, copied=capture.copied, similar=similar, read_to=read_to)
         return file_issue(capture, prefix, wording, [labels.TRIAGE_NEEDED])
+    from actions.reactions.forms import fill  # Few jobs need it.
+
     filled = fill(form, capture.focus, capture.readable, capture.context.repository)
     # /forget finds a copy by its link to the message.
     copied = capture.copied_with(filled.drawn_from)
