@@ -22,6 +22,7 @@ from safe_outputs.outputs.change_issue import Change
 _STALE = Skip(
     code="changed-meanwhile", detail="Someone has changed that meanwhile. Look again, then ask again."
 )
+LOCKED = Skip(code="not-possible", detail="The issue is locked, so it can be changed only on GitHub.")
 _CLOSED = Skip(code="not-possible", detail="The issue is closed already.")
 # GitHub records these events for people who have not touched the issue.
 _PASSIVE = ("mentioned", "subscribed", "unsubscribed")
@@ -35,7 +36,7 @@ _KINDS = {
 def decide(now: Situation) -> Change | Skip:
     """A move has an output of its own, so its change is empty."""
     if now.issue.locked:
-        return _not_possible("The issue is locked, so it can be changed only on GitHub.")
+        return LOCKED
     if any(not now.github.is_ours(each.actor) for each in _about_it(now)):
         return _STALE
     return _RULES[now.click.control](now)
@@ -128,7 +129,7 @@ def _closing(now: Situation, change: Change) -> Change | Skip:
 
 def _others_worked_on_it(now: Situation) -> bool:
     card, github, issue = now.click.card, now.github, now.issue
-    owners = [each for each in (card.author, card.filed_by) if each]
+    owners = [each for each in (card.author, card.filed_by, now.click.user_id) if each]
     logins = {now.session.settings.people.get(each, "").lower() for each in owners}
 
     def is_someone_else(login: str | None) -> bool:

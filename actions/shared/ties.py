@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from actions.shared.issue_comments import people_comments
+from onrecord.cards.controls import Control
+from onrecord.cards.credits import credits_on
 from onrecord.github.issue_references import without_prefix
 from onrecord.github.source import GitHubSource, issue_number_in, trusted_marker
 from onrecord.github.strangers import Strangers
@@ -16,6 +19,7 @@ from onrecord.related.candidates import is_work
 from onrecord.related.ties import Tie, tie_in
 from onrecord.settings import Settings
 from safe_outputs.templates.base import Link
+from safe_outputs.templates.ties import GOES_FURTHER
 
 LONGEST_CHAIN = 10
 _DUPLICATE_OF = re.compile(r"\bdup(?:licate|e)? of (?:#|(https://\S+?/issues/))([0-9]{1,9})\b", re.IGNORECASE)
@@ -65,13 +69,19 @@ def ties_on(issue: Issue, github: GitHubSource, through: Sequence[int] = ()) -> 
     for tie in _marked_on(issue, github):
         known = ties.get(tie.thread)
         says_more = known is None or (tie.is_a_report and not known.is_a_report)
-        if says_more and _still_holds(tie, issue, github, through):
+        if says_more and not tie.is_undone and _still_holds(tie, issue, github, through):
             ties[tie.thread] = tie
     return list(ties.values())
 
 
 def reported_in(issue: Issue, github: GitHubSource) -> frozenset[SlackThread]:
     return frozenset(tie.thread for tie in ties_on(issue, github) if tie.is_a_report)
+
+
+def has_left(thread: SlackThread, issue: Issue, github: GitHubSource) -> bool:
+    """It joined the issue, and that was undone."""
+    ties = [tie for tie in _marked_on(issue, github) if tie.thread == thread and tie.is_a_report]
+    return bool(ties) and all(tie.is_undone for tie in ties)
 
 
 def is_a_duplicate(issue: Issue, github: GitHubSource) -> bool:
@@ -100,6 +110,16 @@ def original_of(issue: Issue, github: GitHubSource) -> Link | None:
     return None
 
 
+def marked_at(issue: Issue, github: GitHubSource) -> datetime | None:
+    """When it was last closed or labelled as a duplicate, or its original was named."""
+    events = (
+        each for each in github.events(issue.number) if (each.label or "").casefold() == labels.DUPLICATE
+    )
+    named = (each.comment for each in people_comments(issue, github) if _DUPLICATE_OF.search(each.text))
+    times = [issue.closed_at, *(each.created_at for each in events), *(each.created_at for each in named)]
+    return max(filter(None, times), default=None)
+
+
 def title_to_show(
     issue: Issue, github: GitHubSource, channel_id: str, settings: Settings, *, is_from_there: bool = False
 ) -> str:
@@ -115,9 +135,12 @@ def _marked_on(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
         marker, thread = origin
         key = ReactionKey.parse(marker.key)
         yield Tie(thread, key.ts if key else thread.ts)
+    credits = credits_on(issue.number, github)
+    undone = {each.thread: comment.id for each, comment in credits if each.control == Control.UNDO_JOIN}
     for comment in github.comments(issue.number):
         if (found := trusted_marker(comment, github)) and (tie := tie_in(found, comment.created_at)):
-            yield tie
+            is_undone = comment.id < undone.get(tie.thread, 0)
+            yield replace(tie, goes_further=str(GOES_FURTHER) in comment.body, is_undone=is_undone)
 
 
 def _still_holds(tie: Tie, issue: Issue, github: GitHubSource, through: Sequence[int]) -> bool:

@@ -1,4 +1,4 @@
-"""Polls, in turn, each repository whose events start no workflow."""
+"""Polls, in turn, each repository for the changes that start no workflow."""
 
 import threading
 
@@ -11,8 +11,8 @@ from onrecord.network.retry import RetryPolicy
 from onrecord.services import Services
 from onrecord.settings import Settings
 
-# Seconds between polls. A poll is two calls, and this uses half of GitHub's 900 a minute, 304s included.
-_SHORTEST_GAP = 2 * 60 / 450
+# Seconds between polls. A poll is three calls, and this uses half of GitHub's 900 a minute, 304s included.
+_SHORTEST_GAP = 3 * 60 / 450
 # Calls that count against the rate limit: under half of a token's 5,000 an hour.
 BUDGET, BUDGET_SECONDS = 400, 600
 _SPENT = "poll:calls"
@@ -30,11 +30,7 @@ class Poller:
     @property
     def repositories(self) -> list[str]:
         settings = self._settings
-        if settings.delivery == "local":
-            return settings.repositories
-        return [
-            each for each in settings.repositories if settings.github_repository and not settings.is_hub(each)
-        ]
+        return settings.repositories if settings.delivery == "local" or settings.github_repository else []
 
     @property
     def seconds_a_round(self) -> float:
