@@ -19,16 +19,19 @@ from tests.rig.team import Team
 # PYTHONPATH decides whose code this runs.
 COMMAND = [sys.executable, "-m", "onrecord_cli"]
 NOISE = 1.1
+TIME = ("Processor time", "processor_seconds", "s")
+# Not for a job: Linux counts this process's memory in a child's peak, and that would hide a small one.
+MEMORY = ("Memory", "megabytes", "MB")
 
 
 def intake_job(settings, folder):
     return intake(COMMAND, 50, folder, settings)[0]
 
 
-def dry_run(job, share, settings, folder):
-    week = folder.parent / f"{job}.json"
+def dry_run(job, settings, folder):
+    week = folder.parent / "week.json"
     if not week.exists():
-        week.write_text(made_up_week(30_000, 1_500, share))
+        week.write_text(made_up_week(30_000, 1_500))
     return measure([*COMMAND, "dry-run", week, "--job", job, "--format", "json"], settings, folder)
 
 
@@ -41,20 +44,20 @@ def bridge(settings, folder):
 
 
 CASES = {
-    "intake": ("Intake job", intake_job, 15),
-    "context": ("Context job, 30,000 messages", partial(dry_run, "context", 0.05), 5),
-    "reconcile": ("Reconciler, 30,000 messages", partial(dry_run, "reconcile", 0.01), 5),
-    "bridge": ("Bridge, 6,000 events", bridge, 5),
+    "intake": ("Intake job", intake_job, 15, [TIME]),
+    "context": ("Context job, 30,000 messages", partial(dry_run, "context"), 5, [TIME]),
+    "reconcile": ("Reconciler, 30,000 messages", partial(dry_run, "reconcile"), 5, [TIME]),
+    "bridge": ("Bridge, 6,000 events", bridge, 7, [TIME, MEMORY]),
 }
 
 
-def compare(title, run, rounds, base, folder):
+def compare(title, run, rounds, measures, base, folder):
     def once(checkout):
         return run({"PYTHONPATH": checkout}, Path(tempfile.mkdtemp(dir=folder)))
 
     _compiling, *pairs = [(once(base), once(ROOT)) for _ in range(1 + rounds)]
     print(f"{title}: median of {rounds} pairs")
-    for what, field, unit in ("Processor time", "processor_seconds", "s"), ("Memory", "megabytes", "MB"):
+    for what, field, unit in measures:
         values = [(getattr(theirs, field), getattr(ours, field)) for theirs, ours in pairs]
         report(f"{what} there", statistics.median(theirs for theirs, _ in values), unit)
         ratio = statistics.median(ours / theirs for theirs, ours in values)

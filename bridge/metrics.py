@@ -1,17 +1,24 @@
 """Prometheus metrics. Counters are this process's; gauges describe the inbox, which replicas share."""
 
+from functools import cache
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, generate_latest
 
 from bridge.health import Readiness
 from onrecord.core.logs import log
 
 _COUNTERS = CollectorRegistry()
-EVENTS = Counter("onrecord_events", "Events received, by outcome.", ["outcome"], registry=_COUNTERS)
+_EVENTS = Counter("onrecord_events", "Events received, by outcome.", ["outcome"], registry=_COUNTERS)
 STEPS = Counter("onrecord_steps", "Triggers moved on, by new state.", ["state", "code"], registry=_COUNTERS)
 
 
+@cache  # Looking a label up takes a tenth of an ack's time.
+def events_with(outcome: str) -> Counter:
+    return _EVENTS.labels(outcome)
+
+
 def note_refusal(code: str, detail: str) -> None:
-    EVENTS.labels(code).inc()
+    events_with(code).inc()
     log.warning("request refused", extra={"code": code, "detail": detail})
 
 

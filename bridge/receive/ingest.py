@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from bridge.inbox import Inbox, StoreError
 from bridge.inbox.threads import READS
 from bridge.inbox.trigger import Trigger
-from bridge.metrics import EVENTS
+from bridge.metrics import events_with
 from bridge.receive.interactions import SlashCommand, handling_of
 from bridge.slack_ui.dialogs.dialog import Dialog
 from bridge.slack_ui.dialogs.payloads import Interaction
@@ -73,7 +73,7 @@ class Ingest:
                     self.on_gap()
             elif isinstance(verdict, HomeOpened):
                 self.on_home_opened(verdict.user)
-        EVENTS.labels(_outcome_of(verdicts)).inc()
+        events_with(_outcome_of(verdicts)).inc()
 
     def take_interaction(self, payload: Any) -> dict[str, Any] | None:
         """Returns what is to go back with the ack."""
@@ -83,7 +83,7 @@ class Ingest:
         envelope = Envelope.model_validate({"type": kind, "event": handling.event, **given.workspace})
         if handling.dialog and _is_ours(envelope, self.settings):
             self.on_dialog(handling.dialog)
-            EVENTS.labels("dialog").inc()
+            events_with("dialog").inc()
         else:
             self.take_event(envelope)
         return handling.answer
