@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from onrecord.markup.for_github import github_inline, github_markdown, github_title
 from onrecord.markup.references import Reference
-from tests.onrecord.markup.hostile_text import LIVE, Page, hostile_texts
+from tests.onrecord.markup.hostile_text import FRAGMENTS, LIVE, Page, hostile_texts
 
 ISSUE = "https://github.com/acme/app/issues/12"
 REFERENCES = {"aw_one": Reference("#12", ISSUE)}
@@ -190,7 +190,7 @@ def test_plain_words_come_out_as_they_would_if_they_were_parsed(pieces):
 
 def test_one_line_comes_out_as_it_would_if_it_were_parsed():
     """A line end takes it past the short cuts."""
-    lines = [f"a{each}".replace("\n", " ") for each in hostile_texts(1500)]
+    lines = [f"a{each}".replace("\n", " ") for each in hostile_texts(1500, FRAGMENTS)]
 
     for text in (*lines, "2026-06-01 10:45 UTC"):
         assert github_markdown(text) == github_markdown(f"{text}\n"), text
