@@ -1,9 +1,12 @@
 """Fixtures for every test. tests/rig/README.md is the guide."""
 
+import functools
 import gc
 import os
 import signal
 import socket
+import sys
+import typing
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,6 +29,12 @@ settings.register_profile(
     "onrecord", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("onrecord")
+
+if sys.version_info < (
+    3,
+    12,
+):  # Later ones cache this themselves. requests needs it nine times for each call.
+    typing._get_protocol_attrs = functools.cache(typing._get_protocol_attrs)
 
 
 def pytest_configure(config):

@@ -106,4 +106,5 @@ def _logging_restored():
         yield
     finally:
         root.handlers[:] = handlers
-        root.setLevel(level)
+        if root.level != level:  # Setting it visits every logger.
+            root.setLevel(level)
