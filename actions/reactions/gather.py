@@ -1,33 +1,37 @@
 """Reads all that the rules need for the reactions in one thread."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from actions.reactions.continuation import continuation_of
 from actions.reactions.destinations import Destination
-from actions.reactions.earlier_records import asks_again, fate_of, is_new, latest_round, reply_key, was_told
-from actions.reactions.every_message.joins import Join
-from actions.reactions.images import SlackImage, images_in
+from actions.reactions.earlier_records import (
+    asks_again,
+    fate_of,
+    filed_by,
+    is_new,
+    latest_round,
+    reply_key,
+    was_told,
+)
+from actions.reactions.images import images_in
 from actions.reactions.new_reactions import NewReactions, reason_to_skip
-from actions.reactions.originals import originals_of
-from actions.reactions.routing import Forms, Routing, read_forms
+from actions.reactions.originals import originals_of, was_taken_back
+from actions.reactions.routing import read_forms
+from actions.reactions.thread_context import ReactionRequest, Repeat, ThreadContext
 from actions.shared.thread_record import ThreadRecord, forgotten_on
-from actions.shared.ties import Original
 from onrecord.audience import may_copy_text
 from onrecord.cards.credits import was_undone
-from onrecord.cards.requests import Submission
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
 from onrecord.keys.markers import OwnMessage, own_messages
-from onrecord.keys.triggers import ReactionKey, SlackThread, output_key
+from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.language.render import conversation, render_messages
-from onrecord.language.titles import RenderedMessage, Talk
 from onrecord.meanings import Meaning
 from onrecord.reactions.requests import Ask, check_ask, was_answered_before_a_rename
-from onrecord.records.github import Issue, IssueEvent
+from onrecord.records.github import Issue
 from onrecord.records.slack import Message, ts_order
-from onrecord.related import RankedIssue, RelatedIssues
+from onrecord.related import RelatedIssues
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 from onrecord.write_log import names
@@ -35,78 +39,6 @@ from onrecord.write_log.answered import logged_replies
 from onrecord.write_log.transfers import Followed
 
 _DELETED = Skip(code="deleted", detail="What this reaction led to was deleted, and nobody new has asked.")
-
-
-@dataclass(frozen=True)
-class ReactionRequest:
-    ask: Ask
-    permalink: str
-    # None where nothing may be copied, names included.
-    asked_by: str | None
-    round: int
-    author_id: str
-
-    def key_of(self, output_type: str) -> str:
-        return output_key(str(self.ask.key), output_type, self.round)
-
-
-@dataclass(frozen=True)
-class Repeat:
-    """The run's own reaction, from people whose earlier one led to something that was deleted."""
-
-    asks: Sequence[Ask]
-    permalink: str
-
-
-@dataclass(frozen=True)
-class ThreadContext:
-    thread: SlackThread
-    repository: str
-    skips: Sequence[Skip] = ()
-    # Reactions that the thread has had an answer to, with the issue that the answer links to.
-    answered: dict[ReactionKey, Issue | None] = field(default_factory=dict)
-    repeat: Repeat | None = None
-    last_ts: str = ""
-    # The rest, in the order to handle them.
-    requests: Sequence[ReactionRequest] = ()
-    # These are empty where nothing may be copied.
-    rendered: Sequence[RenderedMessage] = ()
-    # What the root's author went on to say in the channel.
-    continuation: Sequence[RenderedMessage] = ()
-    channel_name: str | None = None
-    images: Sequence[SlackImage] = ()
-    filed: dict[str, Issue] = field(default_factory=dict)
-    comments: dict[str, tuple[Issue, str]] = field(default_factory=dict)
-    named: dict[str, list[Issue]] = field(default_factory=dict)
-    # By the ts of each message that is to be filed.
-    related: dict[str, list[RankedIssue]] = field(default_factory=dict)
-    originals: dict[str, Original] = field(default_factory=dict)
-    # By address, the repository of each transferred issue, or None if that is out of reach.
-    moved: dict[str, str | None] = field(default_factory=dict)
-    destinations: Mapping[ReactionKey, Destination] = field(default_factory=dict)
-    join: Join | None = None
-    forms: Forms = field(default_factory=dict)
-    # By address, for the issues that a route may add to.
-    events: dict[str, Sequence[IssueEvent]] = field(default_factory=dict)
-    # Those that have added their route's fields.
-    added: Collection[ReactionKey] = ()
-    # The keys of the app's messages in the thread.
-    replied: Collection[str] = ()
-    # The ts of each message whose filing in another repository the thread has been told of.
-    filed_elsewhere: Collection[str] = ()
-    # The form that its one request came from.
-    submission: Submission | None = None
-
-    def routing(self, settings: Settings) -> Routing:
-        return Routing(settings, self.thread.channel_id, self.repository, self.forms)
-
-    def routes_on(self, ts: str) -> list[str]:
-        keys = (each.ask.key for each in self.requests)
-        return [key.route for key in keys if key.ts == ts and key.meaning == Meaning.INTAKE]
-
-    @cached_property
-    def talk(self) -> Talk:
-        return Talk(self.rendered)
 
 
 def gather_thread(
@@ -153,13 +85,23 @@ def gather_thread(
                 elif asked:
                     repeat = Repeat(asked, slack.permalink(message))
                 checked.append((ask or _DELETED.about(key), message))
-            elif (issue := _filed_by(key, round, reply, record) if reply else None) and was_undone(
-                issue, github, by_reaction=True
+            elif (
+                (issue := filed_by(key, round, reply, record) if reply else None)
+                and was_undone(issue, github, by_reaction=True)
+            ) or (
+                key == trigger
+                and reply
+                and was_taken_back(reply, thread, record)
+                and asks_again(key, message, settings, slack)
             ):  # So this reaction is a new one.
                 rounds[key] += 1
                 checked.append((check_ask(key, message, settings, slack), message))
             elif is_told or fate == "moved":
                 answered[key] = issue
+                if key == trigger and issue and was_undone(issue, github):
+                    repeat = Repeat(
+                        asks_again(key, message, settings, slack), slack.permalink(message), was_undone=True
+                    )
             elif key == unasked:
                 checked.append((Ask(key, emoji="", user_id=None), message))
             elif not is_left_open(key) and (skip := reason_to_skip(key, new, settings)):
@@ -167,7 +109,7 @@ def gather_thread(
             else:
                 checked.append((check_ask(key, message, settings, slack), message))
     skips = [result for result, _ in checked if isinstance(result, Skip)]
-    context = ThreadContext(thread, repository, skips, answered, repeat, messages[-1].ts)
+    context = ThreadContext(thread, repository, skips, answered, repeat, [each.ts for each in messages])
     context = replace(context, destinations=destinations, replied=replies.keys())
     asks = [(result, message) for result, message in checked if isinstance(result, Ask)]
     if not asks:
@@ -191,11 +133,12 @@ def gather_ask(
 ) -> ThreadContext:
     """For a request that no reaction made."""
     thread = SlackThread(channel_id=message.channel_id, ts=message.root_ts)
-    context = ThreadContext(thread, repository, last_ts=messages[-1].ts)
+    replies = own_messages(messages, slack.identity())
+    context = ThreadContext(thread, repository, times=[each.ts for each in messages], replied=replies.keys())
     context = _with_slack_side(context, [(ask, message)], {ask.key: 1}, messages, settings, slack, github)
-    record, replies = ThreadRecord(github, settings), list(own_messages(messages, slack.identity()).values())
-    said = conversation(messages, slack)
-    return _with_routes(_with_github_side(context, said, replies, record, RelatedIssues(github)), record)
+    record, said = ThreadRecord(github, settings), conversation(messages, slack)
+    context = _with_github_side(context, said, list(replies.values()), record, RelatedIssues(github))
+    return _with_routes(context, record)
 
 
 def _with_routes(context: ThreadContext, record: ThreadRecord) -> ThreadContext:
@@ -211,15 +154,6 @@ def _with_routes(context: ThreadContext, record: ThreadRecord) -> ThreadContext:
         events={issue.html_url: home.events(issue.number) for issue, home in homes if home},
         added=[key for key in keys if names.added(key) in record.github.write_log()],
     )
-
-
-def _filed_by(key: ReactionKey, round: int, reply: OwnMessage, record: ThreadRecord) -> Issue | None:
-    """Only an issue that this very reaction filed carries the label that says so."""
-    could_have_filed = key.meaning not in (Meaning.CONTEXT, Meaning.DONE)
-    issue = (
-        record.issue_at(reply.github_url) if could_have_filed and "#" not in str(reply.github_url) else None
-    )
-    return issue if issue and record.key_of(issue) == output_key(str(key), "create_issue", round) else None
 
 
 def _with_slack_side(
@@ -238,7 +172,8 @@ def _with_slack_side(
         user = slack.user(ask.user_id) if may_copy and ask.user_id else None
         asked_by = user.name if user else None
         author_id = "" if message.is_from_bot else message.user_id or ""
-        requests.append(ReactionRequest(ask, slack.permalink(message), asked_by, rounds[ask.key], author_id))
+        people = author_id, (ask.user_id if ask.emoji or ask.key.form else slack.identity().user_id) or ""
+        requests.append(ReactionRequest(ask, slack.permalink(message), asked_by, rounds[ask.key], *people))
     if not may_copy:
         return replace(context, requests=requests)
     rendered = render_messages(
@@ -270,7 +205,7 @@ def _with_github_side(
     if reacted_to := {key.ts for key in unfiled if key.meaning != Meaning.INTAKE}:
         named = record.named_in(sorted(messages, key=lambda message: message.ts not in reacted_to))
     reports = {key.ts for key in unfiled if key.meaning == Meaning.INTAKE}
-    originals = originals_of(reports, messages, replies, record)
+    originals = originals_of(reports, context.thread, messages, replies, record)
     linked = [*filed.values(), *(issue for each in named.values() for issue in each)] if unfiled else []
     linked += (each.issue for each in originals.values())
     # The thread may no longer name the issue that has a reaction's comment.

@@ -1,8 +1,11 @@
 """Templates for a report that is added to the issue that it is the same as."""
 
 from safe_outputs.templates.base import Earlier, GitHubTemplate, Link, SlackTemplate
+from safe_outputs.templates.escaping import Footer
 from safe_outputs.templates.outsiders import OutsideReply
 from safe_outputs.templates.reactions import Captured, Quote
+
+GOES_FURTHER = Footer("goes", "further")
 
 
 class JoinedComment(Captured):
@@ -19,9 +22,20 @@ class JoinedReply(SlackTemplate):
     title: str
     reports: int
     is_closed: bool
+    # The thread has been told of another issue.
+    is_further: bool = False
 
     def for_outsiders(self) -> SlackTemplate | None:
-        return OutsideReply(news="recorded")
+        return OutsideReply(news="also-recorded" if self.is_further else "recorded")
+
+
+class JoinUndoneReply(SlackTemplate):
+    name = "join_undone_reply"
+
+    issue: Link
+
+    def for_outsiders(self) -> SlackTemplate | None:
+        return OutsideReply(news="not-recorded")
 
 
 class DuplicateComment(GitHubTemplate):
@@ -34,3 +48,5 @@ class DuplicateComment(GitHubTemplate):
     message: Quote | None
     # None for a thread that only added a note to the duplicate.
     reports: int | None
+    # Set where this issue is a duplicate too.
+    further: Footer | None = None

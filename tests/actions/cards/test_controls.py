@@ -291,3 +291,22 @@ def test_what_a_person_did_on_github_since_the_click_stands(card, issue, slack, 
         [],
         2,
     )
+
+
+def test_taking_the_reaction_off_after_an_undo_is_not_refused(card, slack):
+    card.use("undo")
+
+    card.use("undo", "U2", by_reaction=True)
+
+    assert (slack.ephemerals, card.facts) == ([], "*Closed as not planned*")
+
+
+def test_someone_who_reacts_again_after_an_undo_is_told_what_to_do(card, team, slack, github):
+    card.use("undo")
+    issues = github.issues()
+
+    team.run(card.ref.thread_ts)
+
+    [notice] = slack.ephemerals
+    assert (notice.args["user"], github.issues()) == ("U2", issues)
+    assert "File an issue" in notice.text
