@@ -24,7 +24,7 @@ def labelled(row):
     """Each candidate's features and label, which is None if it has none."""
     talk = Talk(RenderedMessage(**each) for each in row["thread"])
     choices = choices_for(ThreadSubjects(talk, talk.parsed_messages[0], talk.parsed_messages[0]), 120)
-    return [(set(features), row["labels"].get(each.text)) for each, features in choices.items()]
+    return [(set(features), row["labels"].get(text)) for text, features in choices.items()]
 
 
 def fit(messages):

@@ -1,8 +1,4 @@
-"""Titles, summaries and excerpts, by rules alone.
-
-The rules know English well and a few common words of other languages. Text that they do not
-know passes through as it was written.
-"""
+"""Titles, summaries and excerpts, with no model. Text that is not in English stays much as it was written."""
 
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.subject import Talk

@@ -17,7 +17,7 @@ _OPENER = r"(?:i|we|it|is|are|can|could|does|do|how|what|why|when|any\w*|there|m
 _BREAK = r"[;:] |(?<=[a-z]{3})[.?] (?=(?-i:[A-Z]))| [-–—]+ |—|\.\.+ ?"
 _RUN_ON = r"(?<!do )(?<!can )(?:i(?:'m| am)? g[eo]t|is (?:there|it possible)|how (?:do|can) )"
 _START = pattern_of(
-    rf"{_BREAK}|[,;]? (?:but|however)\b,? (?!not |also |with )|(?:,? (?:and|so|because)|,) (?={_OPENER}|the )"
+    rf"{_BREAK}|[,;]? (?:but|however)\b,? (?!not |also )|(?:,? (?:and|so|because)|,) (?={_OPENER}|the |would)"
     rf"|(?<!do) (?={_RUN_ON}|i(?:'m| am|'ve)? (?:want|need|try|notice)|we (?:should|need)|when (?:i|we) )"
 )
 _END = pattern_of(
@@ -28,7 +28,7 @@ _END = pattern_of(
 _LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")
 _ASIDE = re.compile(r"(?<!why)(?<! of)(?<! to)(?<!the)(?<!hat) \((?:[^\W\d]|~)[^()_]*\)(?=[ ,.?:]|$)")
 _NOISE = pattern_of(
-    r" \((?:i |maybe|probably|sorry|not sure|http)[^()]*\)|```| (?:actually|basically|simply|currently)(?= )"
+    r" \((?:i |maybe|probably|sorry|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
     r"|(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?:[:,]|,? see| -)? \(?https?://\S+$"
 )
 # It led to code or a picture, which a title does not have, or it only softens.
@@ -37,7 +37,7 @@ _ENDING = pattern_of(
     r" following|this(?= error))(?: error)?(?: message)?)|(?:and |but )?(?:i(?:'m| am)? |am )?(?:getting|got"
     r"|(?<=i )get)|such as|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
 )
-# The first lacks its main clause, and the second its subject.
+# The first lacks a main clause, and the second a subject.
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
 _LEANS = pattern_of(r"\b(?:it|this|these|them|instead(?! of))\b(?! \w+ to\b)")
 
@@ -64,8 +64,8 @@ def candidates_for(source: MessageParts, error: str, limit: int) -> list[Candida
     if named := re.search(r"\b[A-Z]\w{2,40}(?:Error|Exception)\b", prose):
         failure = line if 0 < len(line) <= _LONG / 2 else named[0]
     made = [each for each in clauses if PROBLEM.search(each.text) or not _HALF.fullmatch(each.text)]
-    for each in clauses:
-        made += [each._replace(form=form, text=text) for form, text in forms_of(each.text, failure)]
+    asks = bool("?" in " ".join(source.prose) or re.search(r"(?i)\b(?:trying|help|how)\b", prose))
+    made += [c._replace(form=f, text=t) for c in clauses for f, t in forms_of(c.text, c.after, failure, asks)]
     if line:
         made += [Candidate(line, "error" if error else "quoted-error"), *_with_error(made, line)]
     made = [each for each in (*made, *_with_subjects(clauses)) if len(each.text) <= limit]
@@ -83,7 +83,8 @@ def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
             continue  # As in "but is not showing", which has lost its subject.
         for head in _heads(rest := _ASIDE.sub("", rest) if len(rest) > _LONG else rest, limit):
             if topic_words(text := _ENDING.sub("", head.rstrip(" .:,"))) or PROBLEM.search(text):
-                mark = "?" * bool(QUESTION.match(text) or (said.endswith("?") and head == sentence))
+                is_asked = "?" in said or re.search(r"(?i)\b(?:if|whether|how|is there) ", before + said[:40])
+                mark = "?" * bool(is_asked if QUESTION.match(text) else said[-1] == "?" and head == sentence)
                 yield Candidate(text + mark, "clause", place, before, rest[len(head) :])
 
 
@@ -99,7 +100,7 @@ def _heads(text: str, limit: int) -> list[str]:
 
 def _with_error(made: list[Candidate], line: str) -> Iterator[Candidate]:
     words = re.sub(r"(?i)^error: ", "", line)
-    failures = (each for each in made if PROBLEM.search(each.text) and not each.text.endswith("?"))
+    failures = (each for each in made if PROBLEM.search(each.text) and not QUESTION.match(each.text))
     fitting = [each for each in failures if topic_words(each.text) and words[:8] not in each.text]
     for each in sorted(fitting, key=lambda each: len(each.text))[:3]:
         yield each._replace(text=f"{each.text}: {words}", form=f"{each.form}-and-error")
@@ -108,13 +109,6 @@ def _with_error(made: list[Candidate], line: str) -> Iterator[Candidate]:
 def _with_subjects(clauses: list[Candidate]) -> Iterator[Candidate]:
     """A bare "It hangs" or "What should I use instead?" needs the sentence before it."""
     subjects = {each.place: each.text for each in reversed(clauses) if len(topic_words(each.text)) > 2}
-    for each in clauses:
-        subject = re.sub(
-            r"(?i)^(?:i|we)\W? ?a?(?:m|re) (?:using )?", "", subjects.get((each.place or 0) - 1, "?")
-        )
-        if (
-            (PROBLEM.search(each.text) or "?" in each.text)
-            and _LEANS.search(each.text)
-            and "?" not in subject
-        ):
+    for each in (each for each in clauses if PROBLEM.search(each.text) or "?" in each.text):
+        if _LEANS.search(each.text) and "?" not in (subject := subjects.get((each.place or 0) - 1, "?")):
             yield each._replace(text=f"{subject}: {each.text}", form="subject-and-clause")

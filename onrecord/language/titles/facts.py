@@ -1,26 +1,19 @@
 """Extracts the facts that a message adds to a summary."""
 
 import re
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
-from onrecord.language.titles import vocabulary
 from onrecord.language.titles.message_parts import MessageParts, TitleSentence
+from onrecord.language.titles.vocabulary import CAUSE, DECISION, REPRODUCTION, SCOPE, WORKAROUND, topic_words
 
-_KINDS = {
-    "workaround": vocabulary.WORKAROUND,
-    "cause": vocabulary.CAUSE,
-    "reproduction": vocabulary.REPRODUCTION,
-    "decision": vocabulary.DECISION,
-    "scope": vocabulary.SCOPE,
-}
+_KINDS = {"remedy": WORKAROUND, "cause": CAUSE, "steps": REPRODUCTION, "decision": DECISION, "scope": SCOPE}
 _WORTH = dict.fromkeys(_KINDS, 4) | {"report": 6, "error": 4, "scope": 3, "detail": 1}
 WORTH_COPYING = 1.5
 _FIGURE = re.compile(r"(?<![+\w])[0-9]")
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(NamedTuple):
     text: str
     kind: str
     topics: frozenset[str]
@@ -35,20 +28,14 @@ def facts_in(parsed: MessageParts, besides: TitleSentence | None = None) -> list
     facts: list[Fact] = []
     index = parsed.sentences.index(besides) if besides and besides in parsed.sentences else -1
     # What comes before the point is preamble, unless it is a known kind of fact.
-    preamble = [
-        each for each in parsed.sentences[: max(index, 0)] if each.is_step or _kind(each.text) != "detail"
-    ]
-    others = preamble + parsed.sentences[index + 1 :]
-    for is_list, run in groupby(others, lambda sentence: sentence.is_step):
-        sentences = list(run)
+    preamble = [s for s in parsed.sentences[: max(index, 0)] if s.is_step or _kind(s.text) != "detail"]
+    for is_list, run in groupby(preamble + parsed.sentences[index + 1 :], lambda sentence: sentence.is_step):
         if is_list:
-            facts.append(_list_fact(sentences, parsed))
+            facts.append(_list_fact(list(run), parsed))
         else:
-            facts += [
-                Fact(each.text, _kind(each.text), each.topics, parsed) for each in sentences if _informs(each)
-            ]
+            facts += [Fact(s.text, _kind(s.text), s.topics, parsed) for s in run if _informs(s)]
     if parsed.error:
-        facts.append(Fact(parsed.error, "error", vocabulary.topic_words(parsed.error), parsed))
+        facts.append(Fact(parsed.error, "error", topic_words(parsed.error), parsed))
     return facts
 
 
@@ -63,10 +50,10 @@ def worth_of(parsed: MessageParts) -> float:
 
 def _list_fact(items: list[TitleSentence], parsed: MessageParts) -> Fact:
     text = "; ".join(item.text.rstrip(".") for item in items)
-    topics = vocabulary.topic_words(text)
+    topics = topic_words(text)
     is_numbered = any(line.startswith(("1. ", "1) ")) for line in parsed.prose)
     if is_numbered and not all(item.has_point for item in items):
-        return Fact(f"Steps: {text}", "reproduction", topics, parsed)
+        return Fact(f"Steps: {text}", "steps", topics, parsed)
     return Fact(text, _kind(text), topics, parsed)
 
 

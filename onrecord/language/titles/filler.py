@@ -11,15 +11,13 @@ _EMOJI = (
     r"\ufe0f\u200d\U000e0020-\U000e007f]|(?<![\w:]):[a-z][a-z0-9_+-]*:(?!\w))"
 )
 _PAUSE = r"(?: ?[,.:;!?…—–、，。！]+| -+(?= )|$)"
-_AUDIENCE = r"(?:team|all|everyone|everybody|folks|guys|y'all|there|people|friends|gang)"
+_AUDIENCE = r"(?:teams?|all|everyone|everybody|folks|guys|y'all|there|people|friends|gang)"
 ASK = (
     r"(?:(?:can|could|would|will|should|shall) (?:you|we|u|someone|somebody|anyone|anybody|one of you)"
     r"(?: mind)?|(?:we|someone|somebody|i) (?:really |probably )?(?:should|needs? to|ought to|have to|must)"
     r"|let's|i'll|need to)(?: (?:please|pls|maybe|also|just|probably|really|quickly|kindly|be able to))*"
 )
-_RECORD = (
-    r"(?:(?:an?|the) )?(?:(?:new|quick|github|gh|follow-up|tracking) )*(?:ticket|issue|bug report|bug|task)"
-)
+_RECORD = r"(?:an? |the )?(?:(?:new|quick|github|follow-up|tracking) )*(?:ticket|issue|bug(?: report)?|task)"
 _FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|cut|write up|get|need)"
 _PLEASE = r"(?:please|pls|plz)"
 
@@ -78,13 +76,12 @@ _CLOSING = pattern_of(
     then=r"[\s.!?]*$",
 )
 _ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")
+_URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
 _LEAD_IN = re.compile(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
 # In any language: up to three words and a comma, with no figure or name among them.
 _GREETING = re.compile(r"[^\W\d_]{2,12}(?: [^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
-_DECORATION = re.compile(rf"{_EMOJI}+")
 # A polite phrase is short, and looking no further keeps the cost of a long sentence linear.
-_REACH = 120
-MOST_LAYERS = 30
+_REACH, MOST_LAYERS = 120, 30
 
 
 def without_polite_opening(sentence: str) -> str:
@@ -106,14 +103,12 @@ def without_greeting(line: str) -> str:
 
 def tidied(line: str) -> str:
     """Redacts before any cut, after which half of a phone number would no longer look like one."""
-    text = re.sub(
-        r"https?://(?:www\.)?([^\s?#]+)\S*", lambda url: url[1].rstrip("/"), redact_contact_details(line)
-    )
+    text = _URL.sub(lambda url: url[1].rstrip("/"), redact_contact_details(line))
     return re.sub(r"(?<!\S)@(?=[^\s/]+(?!\S))", "", text).rstrip(" .!?:,;…。！")
 
 
 def without_decoration(headline: str) -> str:
-    return " ".join(_DECORATION.sub(" ", headline).split())
+    return " ".join(re.sub(rf"{_EMOJI}+", " ", headline).split())
 
 
 def without_lead_in(clause: str) -> str:

@@ -7,14 +7,12 @@ from onrecord.language.titles.message_parts import MessageParts, clean_line
 from onrecord.language.titles.vocabulary import topic_words
 from onrecord.markup.from_slack.tree import FORWARD, PREVIEW
 
-_MOST_LINES = 20
-_MOST_DETAILS = 4
+_MOST_LINES, _MOST_DETAILS = 20, 4
 _LABEL = re.compile(r"^\*\*([^*\n]{1,40})\*\*\n(?!\n)", re.MULTILINE)
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)$|^screen ?shot", re.IGNORECASE)
 _AUTOMATIC_NAME = re.compile(
-    r"(?:screen ?shot|screen recording|cleanshot|image|img|untitled|pasted)(?![a-z])[^a-z]*(?:at [^a-z]*)?"
-    r"(?:[ap]m)?\.?\w{0,4}$",
-    re.I,
+    r"(?i)(?:screen ?shot|screen recording|cleanshot|image|img|untitled|pasted)(?![a-z])[^a-z]*"
+    r"(?:at [^a-z]*)?(?:[ap]m)?\.?\w{0,4}$"
 )
 
 

@@ -17,21 +17,16 @@ from onrecord.markup.redaction import redact
 _FENCE = re.compile(r"[> ]*(`{3,}|~{3,})[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
 _CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
-# A line that was broken in mid-sentence.
-_WRAPPED = re.compile(r"(?:(?<= the)|(?<= of)|(?<= a)|(?<= to)|(?<= and)|(?<= that)|(?<= in))\n(?=[a-z])")
 _STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
 # Holds a name of several words together while the words around it are trimmed.
 _NAME_SPACE = "\ue000"
 # A message makes its point early. Pasted output is searched to its end.
-_MOST_LINES = 60
-_MOST_SENTENCES = 40
-_LONGEST_LINE = 2000
+_MOST_LINES, _MOST_SENTENCES, _LONGEST_LINE = 60, 40, 2000
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|it|you|with|this|that|when|not|have|to|of|for)\b", re.IGNORECASE)
 # As in: it says "Card declined", or in a line of a JSON log.
 _QUOTED_ERROR = re.compile(
-    r"\b(?:errors?|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
-    r"([^\W\d_][^\"”`\n]* [^\"”`\n]* [^\"”`\n]+)",
-    re.IGNORECASE,
+    r"(?i)\b(?:errors?|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
+    r"([^\W\d_][^\"”`\n]* [^\"”`\n]* [^\"”`\n]+)"
 )
 _LOGGED = re.compile(r"\"(?:\w*[Mm]essage|msg|error\w*)\": ?\"((?:[^\"\\]|\\.){12,})")
 _ROUTINE = re.compile(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE|NOTICE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
@@ -40,8 +35,7 @@ _SOURCE_CODE = re.compile(
 )
 _FRAME = re.compile(
     r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in "
-    r"|goroutine [0-9]"
-    r"|\.\.\. [0-9]+ more|#[0-9]+ +0x|During handling of the above|The above exception was"
+    r"|goroutine [0-9]|\.\.\. [0-9]+ more|#[0-9]+ +0x|During handling of the above|The above exception was"
 )
 _EXCEPTION = re.compile(
     r"(?:Uncaught |Unhandled |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
@@ -61,16 +55,10 @@ class TitleSentence(NamedTuple):
     topics: frozenset[str]
     is_step: bool
     is_problem: bool
+    # It reports, asks or decides something.
+    has_point: bool
+    sets_scene: bool
     leans_back: bool
-
-    @property
-    def has_point(self) -> bool:
-        """It reports, asks or decides something."""
-        return self.is_problem or bool(WISH.search(self.text) or DECISION.search(self.text))
-
-    @property
-    def sets_scene(self) -> bool:
-        return bool(SETUP.match(self.text)) and not self.has_point
 
     @property
     def stands_alone(self) -> bool:
@@ -110,24 +98,20 @@ class MessageParts:
 
     @cached_property
     def sentences(self) -> list[TitleSentence]:
-        names = {
-            name.replace("\\", "") for name in _MENTION.findall(self.rendered.markdown)[:_MOST_SENTENCES]
-        }
+        markdown = self.rendered.markdown
+        names = {name.replace("\\", "") for name in _MENTION.findall(markdown)[:_MOST_SENTENCES]}
         # The mark in `empty?` ends no sentence.
-        names |= {f"{code} " for code in _CODE_WITH_A_MARK.findall(self.rendered.markdown)[:_MOST_SENTENCES]}
+        names |= {f"{code} " for code in _CODE_WITH_A_MARK.findall(markdown)[:_MOST_SENTENCES]}
         parts: list[tuple[str, bool]] = []
-        lines = _WRAPPED.sub(" ", "\n".join(self.prose[:_MOST_LINES])).splitlines()
+        lines = self.prose[:_MOST_LINES]
         if lines and self.is_foreign:
             lines[0] = without_greeting(lines[0])
         for line in lines:
             for name in sorted(names, reverse=True):
                 line = line.replace(name, name.replace(" ", _NAME_SPACE))
             step = _STEP.match(line)
-            parts += (
-                [(line[step.end() :], True)] if step else [(part, False) for part in split_sentences(line)]
-            )
-        sentences = (_sentence(text, is_step) for text, is_step in parts[:_MOST_SENTENCES])
-        return [sentence for sentence in sentences if sentence.text]
+            parts += [(line[step.end() :], True)] if step else [(s, False) for s in split_sentences(line)]
+        return [each for part in parts[:_MOST_SENTENCES] if (each := _sentence(*part)).text]
 
     @cached_property
     def point(self) -> TitleSentence | None:
@@ -137,10 +121,9 @@ class MessageParts:
             # Whatever the language, a greeting or an introduction is shorter than what it leads to.
             longest = max(len(each.text) for each in topical)
             topical = [each for each in topical if each.is_problem or len(each.text) > longest * 0.7]
-        ranked = [(_weight(each) - min(index, 6) * 0.8, each) for index, each in enumerate(topical)]
-        if not ranked:
+        if not topical:
             return None
-        best = max(ranked, key=lambda pair: pair[0])[1]
+        best = max(topical, key=lambda each: _weight(each) - min(topical.index(each), 6) * 0.8)
         # One item does not speak for its list; the line that introduces the list does.
         before = reversed(self.sentences[: self.sentences.index(best)]) if best.is_step else ()
         introduction = next((each for each in before if not each.is_step), best)
@@ -160,8 +143,7 @@ def _squeezed(line: str) -> str:
 
 
 def _fenced_lines(markdown: str) -> set[str]:
-    lines = set()
-    fence = ""
+    lines, fence = set(), ""
     for line in markdown.splitlines():
         found = _FENCE.match(line)
         if found and found[1].startswith(fence):
@@ -172,16 +154,17 @@ def _fenced_lines(markdown: str) -> set[str]:
 
 
 def _sentence(written: str, is_step: bool) -> TitleSentence:
-    core = reworded(text := without_polite_opening(written.strip()))
-    is_problem, leans_back = (bool(words.search(core.rstrip(".!?"))) for words in (PROBLEM, LEANS_BACK))
-    return TitleSentence(text.replace(_NAME_SPACE, " "), topic_words(core), is_step, is_problem, leans_back)
+    core = reworded(text := without_polite_opening(written.strip())).rstrip(".!?")
+    has_point = (is_problem := bool(PROBLEM.search(core))) or bool(WISH.search(text) or DECISION.search(text))
+    kinds = is_problem, has_point, bool(SETUP.match(core)) and not has_point, bool(LEANS_BACK.search(core))
+    return TitleSentence(text.replace(_NAME_SPACE, " "), topic_words(core), is_step, *kinds)
 
 
 def _weight(sentence: TitleSentence) -> float:
     """People lead with their point, so a later sentence must be clearly better."""
-    is_aside = sentence.is_step or sentence.sets_scene
     point = 3.5 if sentence.is_problem or sentence.text.endswith(("?", "？")) else 2.5 * sentence.has_point
-    return min(len(sentence.topics), 4) * 0.75 + point + 3.5 * sentence.stands_alone - 1.5 * is_aside
+    aside = 1.5 * (sentence.is_step or sentence.sets_scene)
+    return min(len(sentence.topics), 4) * 0.75 + point + 3.5 * sentence.stands_alone - aside
 
 
 def _is_trace_line(line: str) -> bool:

@@ -7,51 +7,50 @@ from onrecord.language.titles.filler import ASK, MOST_LAYERS, pattern_of, withou
 _ADVERBS = r"(?: (?:\w+ly|also|still|just|now|always|been|keep|seem to be|started))*"
 _WE = rf"(?:(?:i|we)(?:'m|'re|'ve|'d| am| are| have| was| were| had| would)?|am){_ADVERBS}"
 _ANYONE = r"(?:(?:is|has|have|does|do|did|would|can|could) )?(?:(?:any|some) ?(?:one|body)|you)(?: \w+)??"
-_TROUBLE = r"(?:\S+ ){0,3}\w{0,40}(?:error|issue|problem|exception|trouble|bug|warning|failure|crash)"
-# Up to eight words that ask who knows. A question that is already direct keeps them.
+_TROUBLE = r"(?!to |no )(?:\S+ ){0,3}\w{0,40}(?:error|issue|problem|exception|trouble|bug|warning|failure)"
+# Asks who knows. It holds no noun, since "the form doesn't ask which account" is a report.
 _KNOW = (
-    r"(?!how|what|is (?:there a|it p))(?:[^ ,]+ ){0,8}?(?:know|wonder\w*|curious|confused|sure|explain"
-    r"|tell|ideas?|reason|suggest\w*|advi[cs]e|tips?|understand\w*|(?:figur|find|work)\w* out|ask\w*|check"
-    r"|confirm|help|clarify|guid\w+|thoughts|question)(?: me| us)?(?: \w+ly)?(?: on| about| as to| of|,)?"
+    r"(?:(?:[ia]|(?:i|we)(?:'\w+)?|you|me|any\w*|some(?:one|body)?|am|are|was|been|can(?:not|'t)?|[cw]ould|to"
+    r"|do(?:es|n't)?|ha[sv]e?|not?|just|bit|here|please|like|want\w*|need|trying|\w*able|help|let|may) ){0,8}"
+    r"(?:know|wonder\w*|curious|confused|sure|ideas?|reason|suggest\w*|advi.e|tips?|understand|guid\w+|(?:find"
+    r"|figure) out|(?<!n\Wt )(?:explain|tell|ask|(?<=to )check|confirm|help))(?: me| us)?(?: on| about|,)?"
 )
 _HEDGES = (
-    r"(?:however|right now|now(?! that)|somehow|then|for some reason|maybe|probably|\w+ently|i mean"
-    r"|\w+ly(?=,| i\b| we\b)|for (?:example|instance)|in general|e\.g\.?|i\.e\.?),?|the|my|[|#>]",
+    r"(?:right now|then|now|maybe|somehow|\w+ly)(?:,|(?= (?:i|we|it|the|there|this|is|when|my)\b))|the|[|#>]",
+    r"(?:however|for (?:some reason|example|instance)|i mean|e\.?g\.?|i\.?e\.?),?|my(?= (?-i:[a-z]))",
     r"(?:feature request|bug report|bug|idea|request|summary|subject|title|issue|(?:\w+ ){0,2}question):",
     r"(?:\w+ )?(?:question|problem|issue|thing) is(?: that|:|,)?|(?:passing|forwarding) [^:]{1,40}:",
     rf"(?:{_WE} |just )?(?:notic(?:ed?|ing)|reali[sz]ed|discovered|(?:found|see|saw)(?= that))(?: that)?",
-    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|do you think|(?:this|that) means)(?: that)?",
+    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?",
     r"(?:it )?(?:turns out(?: that)?|(?:looks|seems|appears) (?:like|that|as if))|it seems(?! to| not)",
-    r"is it (?:(?:just )?me,? or|(?:expected|normal|known) that)|they(?: \w+ly| also)?(?= need | want )",
+    r"is it (?:(?:just )?me,? or|(?:expected|normal|known) that)|they(?: \w+ly)?(?= (?:need|want) (?!to be))",
     r"(?:they|he|she)(?:'re|'s| are| is)? (?:say(?:s|ing)?|said|report(?:s|ed|ing)?)(?: that)?",
     rf"{_KNOW}(?: why(?! is | do| are )|(?= (?:how|why|what|where|which|who|the difference)\b))",
     rf"{_KNOW} (?:if|whether)(?= (?:any|some)(?:one|body))|{_WE}(?= looking for )|(?:an|a|this)(?= error)",
     rf"{_ANYONE} (?:ha\w+ )?(?:\w+ )?(?:experience|luck|success|familiar)(?: with| in| that)?",
     rf"{_ANYONE} (?:see(?:ing|n)?|getting|notic\w+|having|experienc\w+|encounter\w*|run into)",
-    rf"(?:there(?:'s| is| are| have been)|(?:{_WE} )?(?:get|got|getting|facing|having|ran)|{_WE} (?:\w+ing"
-    rf"|\w+ed|have|see|hit|found))(?: into)?(?: an?| this| the| some)?(?: following)?(?= {_TROUBLE})",
+    rf"(?:there(?:'s| is| are| have been)|(?:{_WE} )?(?:got|getting(?! st)|get|facing|having)|{_WE} (?:ran"
+    rf"|\w+ing|\w+[^e]ed|have|see|found))(?: into)?(?: an?| this| the| some)?(?: following)?(?= {_TROUBLE})",
     rf"{_WE} (?:seeing|getting)(?! this | the )(?: an?)?|(?:{_WE} )?ha\w+ a(?= question (?:about|on|reg))",
-    rf"{ASK} (?:(?:take|have) a look at|look (?:at|into)|check(?: on)?|help (?:me |us )?with)(?: why)?",
-    r"(?:it would|it'd|would) be (?:\w+ )?(?:great|nice|good|better|useful|helpful) (?:if \w+ could|to)",
+    rf"{ASK} (?:(?:take|have) a look at|look (?:at|into)|check(?: on| why)|help (?:me |us )?with)(?: why)?",
+    r"(?:it would|it'd|would) be (?:\w+ )?(?:great|nice|good|better|\w+ful) (?:if \w+ could|to(?! ha))",
 )
 # The first that opens the clause is replaced, for as long as one does.
-_OPENINGS = {
-    pattern_of(f"(?:{opening}) "): replacement
-    for opening, replacement in {
-        rf"{_KNOW} (?:if|whether)(?! (?:any|some)(?:one|body))": "whether ",
-        r"whether (there|it)'s": r"is \1 ",
-        r"whether ((?:[^ ,]+ ){1,4}?)(is|are|can|could|should|would|will|has(?= been))": r"\2 \1",
-        r"whether ((?:[^ ,]+ ){1,3}?)(support|provide|allow|work|exist|handle|need)s": r"does \1\2 ",
-        r"how (?:(?:do|can|could|would|should) (?:i|we|you|one)|(?:i|we) (?:can|could))(?! go )": "how to ",
-        r"is there (?:an?y?|some) ?way (?:that )?(?:i|we|you) can": "is there a way to ",
-        rf"{_ANYONE} (?:know(?: of)?|recommend|ha[sv]e?)(?: any| some|(?= an? ))(?! id| exp)": "looking for ",
-        rf"{_WE} (?:can ?not|can't|couldn't|(?:unable|not able) to)(?: seem to)?": "cannot ",
-        "|".join(_HEDGES): "",
-    }.items()
+_REPLACEMENTS = {
+    "|".join(_HEDGES): "",
+    rf"{_KNOW} (?:if|whether)": "whether ",
+    r"whether (there|it)'s": r"is \1 ",
+    r"whether ((?:[^ ,]+ ){1,4}?)(is|are|can|could|should|would|will|has(?= been))": r"\2 \1",
+    r"whether ((?:[^ ,]+ ){1,3}?)(support|provide|allow|work|exist|handle|need)s": r"does \1\2 ",
+    r"how (?:(?:do|can|could|would|should) (?:i|we|you|one)|(?:i|we) (?:can|could))(?! go )": "how to ",
+    r"is there (?:an?y?|some) ?way (?:that )?(?:i|we|you) can": "is there a way to ",
+    rf"{_ANYONE} (?:know(?: of)?|recommend|ha[sv]e?)(?: any| some|(?= an? ))(?! id)": "looking for ",
+    rf"{_WE} (?:can ?not|can't|couldn't|(?:unable|not able) to)(?: seem to)?": "cannot ",
 }
+_OPENINGS = {pattern_of(opening, then=" "): words for opening, words in _REPLACEMENTS.items()}
 _GOAL = pattern_of(
-    rf"(?:(?:when |while )?(?:{_WE} )?(?:(?:try|attempt|look|struggl)ing|try|tried|want|need|like|love) to"
-    rf"|(?:goal|aim) is to|{_ANYONE} (?:help me(?: to)?(?! with| out)|tried to)) (?:be able to )?"
+    rf"(?:(?:when |while )?(?:{_WE} |would )?(?:(?:try|attempt|struggl)ing|try|tried|want|need|like|love) to"
+    rf"|{_WE} looking to|goal is to|{_ANYONE} (?:help me(?: to)?(?! with| out)|tried to)) (?:be able to )?"
 )
 _WISH = rf"any chance \w+ could|{ASK}|we could|{_WE} (?:want|like|love) to(?: be able to)?"
 _DOING = rf"(?:when |while )?{_WE} (?=\w+ing )|while (?=\w+ing )|when(?:ever)? "
@@ -75,8 +74,10 @@ def reworded(clause: str) -> str:
     return clause
 
 
-def forms_of(clause: str, failure: str) -> Iterator[tuple[str, str]]:
+def forms_of(clause: str, after: str, failure: str, asks: bool) -> Iterator[tuple[str, str]]:
     """What somebody set out to do is a title once it says what came of it. Gives each form's name too."""
-    for form, (opening, template) in _FORMS.items() if not _GOES_ON.search(clause) else ():
-        if (failure or form in ("request", "how-to")) and (found := opening.match(clause)):
+    is_stuck = failure or after.lstrip(", ").startswith("but ")
+    for form, (opening, template) in _FORMS.items():
+        is_true = {"request": True, "how-to": asks, "cannot": is_stuck}.get(form, failure)
+        if is_true and (found := opening.match(clause)) and not _GOES_ON.search(clause):
             yield form, template.format(rest=clause[found.end() :].rstrip("?"), failure=failure)

@@ -1,7 +1,4 @@
-"""Scores a candidate title, as the sum of the weights of its features.
-
-`benchmarks/fit_titles.py` fits the weights to labelled chat. No feature knows a name or a product.
-"""
+"""The features of a candidate title, and their weights, which `benchmarks/fit_titles.py` fits."""
 
 import re
 import tomllib
@@ -13,7 +10,6 @@ from pathlib import Path
 from onrecord.language.titles.candidates import Candidate
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, SETUP, SOME_ERROR, WISH, topic_words
-from onrecord.markup.words import GRAMMAR
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 _SHAPES = {
@@ -33,34 +29,28 @@ _SHAPES = {
 }
 
 
-def score(features: Sequence[str]) -> float:
-    return sum(_weights().get(feature, 0) for feature in features)
-
-
 @cache
-def _weights() -> dict[str, float]:
+def weights() -> dict[str, float]:
     groups = tomllib.loads(WEIGHTS.read_text("utf-8"))
     return {f"{group}:{name}": weight for group in groups for name, weight in groups[group].items()}
 
 
 def features_of(
     candidates: Sequence[Candidate], source: MessageParts, replies: Sequence[MessageParts]
-) -> Iterator[list[str]]:
+) -> Iterator[tuple[str, list[str]]]:
     said = Counter(stem for each in source.sentences for stem in _stems(each.text))
     echoed = _stems(" ".join([*source.output, *(line for each in replies for line in each.prose)])[:4000])
     mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
-    percent_each = 100 / (len(said) or 1)
     for text, form, place, before, after in candidates:
         stems, kind = _stems(text), _kind(text)
         features = [f"form:{form}", f"form:{form}-in-{mood}", f"says:{kind}", f"says:{kind}-in-{mood}"]
         features += [f"has:{name}" for name, shape in _SHAPES.items() if re.search(shape, text, re.I)]
         features += ["has:set-up"] * bool(SETUP.match(text)) + ["has:leaning"] * bool(LEANS_BACK.search(text))
-        features += [f"cut_at:{word}" for word in re.findall(r"\w+", after.lower())[:1] if word in GRAMMAR]
         features += _at_least("characters", len(text), 20, 30, 40, 55, 70, 85, 100)
         features += _at_least("topics", len(stems), 2, 3, 4, 5, 7, 9)
         features += _at_least("topics_repeated", sum(said[stem] > 1 for stem in stems), 1, 2, 3, 5)
         features += _at_least("topics_in_output_or_replies", len(stems & echoed), 1, 2, 4)
-        features += _at_least("percent_of_topics", len(stems & {*said}) * percent_each, 35, 60, 90)
+        features += _at_least("percent_kept", 100 * len(stems & {*said}) // (len(said) or 1), 35, 60, 90)
         for side, dropped in (("dropped_before", before), ("dropped_after", after)):
             features += [f"{side}:{_kind(dropped)}"] * bool(dropped)
             features += _at_least(f"topics_{side}", len(topic_words(dropped)), 1, 3, 6)
@@ -68,7 +58,7 @@ def features_of(
             own, earlier = source.sentences[place], [s for s in source.sentences[:place] if len(s.topics) > 1]
             features += [f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}"]
             features += _at_least("sentences_before", len(earlier), 1, 2, 3, 5)
-        yield features
+        yield text, features
 
 
 def _kind(text: str) -> str:
@@ -81,5 +71,5 @@ def _stems(text: str) -> set[str]:
     return {word[:5] for word in topic_words(text)}
 
 
-def _at_least(name: str, value: float, *steps: int) -> list[str]:
+def _at_least(name: str, value: int, *steps: int) -> list[str]:
     return [f"{name}:{step}" for step in steps if value >= step]

@@ -1,8 +1,8 @@
 """Finds the message of a thread that says what the chosen one is about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.facts import WORTH_COPYING, worth_of
@@ -41,8 +41,7 @@ class Talk(tuple[RenderedMessage, ...]):
         return sorted((each for each in worth if worth[each] >= WORTH_COPYING), key=lambda each: -worth[each])
 
 
-@dataclass(frozen=True)
-class ThreadSubjects:
+class ThreadSubjects(NamedTuple):
     talk: Talk
     focus: MessageParts
     source: MessageParts
@@ -67,10 +66,9 @@ def discussion_of(focus: RenderedMessage, thread: Sequence[RenderedMessage]) -> 
 
 
 def strength(parsed: MessageParts) -> int:
-    point = parsed.point
     if parsed.error:
         return POINT
-    if point is None:
+    if (point := parsed.point) is None:
         return NOTHING
     if parsed.rendered.is_bot:
         return POINT if any(sentence.is_problem for sentence in parsed.sentences) else STATEMENT
@@ -81,8 +79,7 @@ def strength(parsed: MessageParts) -> int:
 
 def _source(parsed_messages: list[MessageParts], index: int) -> MessageParts:
     focus, root = parsed_messages[index], parsed_messages[0]
-    own = strength(focus)
-    point = focus.point
+    own, point = strength(focus), focus.point
     # The reader chose this message, so another speaks for it only if it has no subject.
     if own == POINT or (point and not point.leans_back and point.has_point):
         return focus

@@ -11,8 +11,7 @@ from onrecord.language.titles.subject import ThreadSubjects, changes_topic, disc
 from onrecord.language.titles.vocabulary import topic_words
 from onrecord.markup.shortening import shorten
 
-_MOST_FACTS = 2
-_LONGEST_FACT = 240
+_MOST_FACTS, _LONGEST_FACT = 2, 240
 
 
 def summary_for(focus: RenderedMessage, thread: Sequence[RenderedMessage], limit: int = 600) -> str:

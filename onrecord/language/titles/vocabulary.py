@@ -46,54 +46,39 @@ WISH = _any(
     """,
     "欲しい|ほしい|希望|需要|建议",
 )
-DECISION = _any(
-    r"""
+DECISION = _any(r"""
     decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|settled on|signed? off|approved|final call
     we(?:\Wll| will)|we(?:\Wre| are) (?:going to|moving|dropping|keeping|switching)
     let's (?!not|see|file|track|discuss|chat)\w+
-    """
-)
-REPRODUCTION = _any(
-    r"""
+""")
+REPRODUCTION = _any(r"""
     repro\w*|steps?|(?:happens|happening|occurs) (?:when|if|after|with)|only (?:when|if|after|happens|with)
     (?:when|if|after|whenever) (?:i|you)|every time|expected|triggered by
-    """
-)
-SCOPE = _any(
-    r"""
+""")
+SCOPE = _any(r"""
     only|^just (?:the|for|on|in)|affect\w+|impact\w*|since|started|began
     all (?:\w+ )?(?:users|customers|accounts|regions)|everyone
     [0-9][0-9,.]*k? (?:\w+ )?(?:users|customers|accounts|tickets|reports|orders|requests|people|times|tenants)
     [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|are|works?) fine
     same (?:\w+ )?(?:on|in|with)|prod|production|staging|safari|chrome|firefox|ios|android|windows|macos|linux
     v?[0-9]+\.[0-9]+(?:\.[0-9]+)?|deadline|(?:by|before|until) (?:\w+day|tomorrow|launch|the end)
-    """
-)
-WORKAROUND = _any(
-    r"""
+""")
+WORKAROUND = _any(r"""
     work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+
     hotfix|(?:fixes|fixed|solves|solved|clears|cleared) (?:it|this|that)|works (?:if|when|after|again)|helps
     get around
-    """
-)
-CAUSE = _any(
-    r"""
+""")
+CAUSE = _any(r"""
     because|caused?|causes|due to|turns out|culprit|introduced|bisect\w*|traced|comes from|found it|suspect
     (?:problem|issue|bug) is|we (?:changed|switched|upgraded|bumped|removed|renamed)
-    """
-)
+""")
 # What the speaker has, was doing or has tried, as opposed to what they found.
-SETUP = _any(
-    r"""
+SETUP = _any(r"""
     ^(?:\w+ly,? |now,? )?(?:i|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: been)?(?: \w+ly| also
-     | just)? (?:\w+ing|\w+[^e]ed|an?|the|this|some|two|use|run|ran|new|have|had|got|set|did|know|see|saw|read
-     |found|wrote|made|spent|spoke|met|understand|thought|remember)
+     | just)? (?:\w+ing|\w+[^e]ed|an?|the|this|some|use|run|ran|have|had|got|did|know|see|saw|found|wrote)
     ^(?:just )?(?:got|had|spoke|finished|tried|trying|using|running|working|was \w+ing|been \w+ing)
-    ^(?:here(?:'s| is| are)|below|earlier|at first|thanks|initially|previously|for (?:example|context)|e\.g
-     |i\.e|see|(?:let's )?say|suppose)|^(?:setup|context|background):
-    ^(?:my|our|the) (?:setup|config\w*|code|stack|environment)(?: is|:| looks)
-    """
-)
+    ^(?:here(?:'s| is| are)|below|earlier|at first|thanks|initially|previously|for (?:example|context)|see)
+""")
 QUESTION = _any(
     r"""
     ^(?:why|how|what|which|who|is|are|was|does|do|did|can|could|should|would|will|has)(?:n't)?|^am i

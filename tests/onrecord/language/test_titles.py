@@ -1,5 +1,6 @@
 """All messages and people here are made up."""
 
+import inspect
 import tomllib
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from onrecord.language.titles import RenderedMessage, excerpt_for, summary_for, title_for
+from onrecord.language.titles import RenderedMessage, excerpt_for, ranking, summary_for, title_for
 from onrecord.markup.from_slack import Names, author_of, form_fields, subject_of, to_markdown, to_plain
 from onrecord.records.slack import Message
 
@@ -66,6 +67,13 @@ def test_a_messy_thread_gets_the_expected_wording(name):
         "Upgrade @types/node to 22",
         "We should not log card numbers",
         "Checkout → payment step hangs",
+        "Signup form doesn't ask which plan you want",
+        "We never check if the token is expired",
+        "Recently viewed items are missing",
+        "Any user can delete another team's invoices",
+        "What's new dialog crashes on Android",
+        "My Tasks page is blank",
+        "Getting started page has a broken link",
         "Не работает вход через Google",
         "لا يعمل تسجيل الدخول",
     ],
@@ -175,6 +183,29 @@ def test_a_reply_with_no_subject_takes_the_threads(reply):
 )
 def test_a_title_is_the_clause_that_states_the_problem_or_the_request(text, title):
     assert title_of(text) == title
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("I'm trying to connect the warehouse. How do I do that?", "How to connect the warehouse?"),
+        ("I'm trying to import a 2 GB backup but it just hangs. Any ideas?", "Cannot import a 2 GB backup"),
+        ("I'd like to export the audit log as CSV. Auditors ask for it.", "Export the audit log as CSV"),
+        ("We need to add an issue template for crash reports", "Add an issue template for crash reports"),
+        ("I wonder if it's possible to pause a report", "Is it possible to pause a report?"),
+        ("Can we refund a charge on a deleted account?", "Can we refund a charge on a deleted account?"),
+        ("We agreed to postpone the launch. I'll tell the press team.", "We agreed to postpone the launch"),
+    ],
+)
+def test_a_goal_becomes_a_question_a_failure_or_a_request_by_what_else_is_said(text, title):
+    assert title_of(text) == title
+
+
+def test_every_weight_is_of_a_feature_that_the_code_still_has():
+    source = inspect.getsource(ranking)
+    groups = {feature.partition(":")[0].removeprefix("topics_") for feature in ranking.weights()}
+    shapes = {feature.removeprefix("has:") for feature in ranking.weights() if feature.startswith("has:")}
+    assert {name for name in groups | shapes if name not in source} == set()
 
 
 def test_the_error_in_its_authors_reply_supplies_what_a_message_lacks():
