@@ -7,7 +7,7 @@ from typing import NamedTuple
 from onrecord.language.titles.filler import pattern_of, tidied
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.phrasing import forms_of, reworded
-from onrecord.language.titles.vocabulary import DECISION, PROBLEM, QUESTION, SOME_ERROR, topic_words
+from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, SOME_ERROR, topic_words
 from onrecord.markup.shortening import is_closed, shorten
 from onrecord.markup.words import GRAMMAR
 
@@ -18,7 +18,7 @@ _BREAK = r"[;:] |(?<=[a-z]{3})[.?] (?=(?-i:[A-Z]))| [-–—]+ |—|\.\.+ ?"
 _RUN_ON = r"(?<!do )(?<!can )(?:i(?:'m| am)? g[eo]t|is (?:there|it possible)|how (?:do|can) )"
 _START = pattern_of(
     rf"{_BREAK}|[,;]? (?:but|however)\b,? (?!not |also )|(?:,? (?:and|so|because)|,) (?={_OPENER}|the |would)"
-    rf"|(?<!do) (?={_RUN_ON}|i(?:'m| am|'ve)? (?:want|need|try|notice)|we (?:should|need)|when (?:i|we) )"
+    rf"|(?<!do) (?={_RUN_ON}|i(?:'m| am)? (?:want|need|try)|noticed|how to|we (?:should|need)|when (?:i|we) )"
 )
 _END = pattern_of(
     rf"{_BREAK}|[、，；]| \(|, (?={_OPENER}|(?:the|and|or|like|as|just|not|\w+ing) )|,? (?={_RUN_ON}"
@@ -35,10 +35,11 @@ _NOISE = pattern_of(
 _ENDING = pattern_of(
     r"(?<=\w\w)(?:,? (?:(?:with |as |something |that looks )?(?:like(?: this| so)?|as follows|below|(?:the"
     r" following|this(?= error))(?: error)?(?: message)?)|(?:and |but )?(?:i(?:'m| am)? |am )?(?:getting|got"
-    r"|(?<=i )get)|such as|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
+    r"|(?<=i )get)|or|such as|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
 )
 # The first lacks a main clause, and the second a subject.
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
+_DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with|settled on)\b")
 _LEANS = pattern_of(r"\b(?:it|this|these|them|instead(?! of))\b(?! \w+ to\b)")
 
 
@@ -55,7 +56,7 @@ def candidates_for(source: MessageParts, error: str, limit: int) -> list[Candida
     said = dict(enumerate(source.sentences[:_MOST_SENTENCES]))
     # One item does not speak for its list, and the weights know no other language and few decisions.
     is_a_list = sum(not each.is_step for each in source.sentences) == 1
-    if source.point and (is_a_list or source.is_foreign or DECISION.search(source.point.text[:30])):
+    if source.point and (is_a_list or source.is_foreign or _DECIDED.search(source.point.text[:30])):
         said = {source.sentences.index(source.point): source.point}
     clauses = [each for place in said for each in _clauses(said[place].text, place, limit)]
     line = _heads(tidied(re.split(r"(?<=[a-z]{2})\. (?=[A-Z])", error or source.quoted_error)[0]), limit)[0]

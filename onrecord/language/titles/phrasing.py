@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from onrecord.language.titles.filler import ASK, MOST_LAYERS, pattern_of, without_lead_in
 
-_ADVERBS = r"(?: (?:\w+ly|also|still|just|now|always|been|keep|seem to be|started))*"
+_ADVERBS = r"(?: (?:\w+ly|also|still|just|now|always|been|keep|seem to be|started|stuck))*"
 _WE = rf"(?:(?:i|we)(?:'m|'re|'ve|'d| am| are| have| was| were| had| would)?|am){_ADVERBS}"
 _ANYONE = r"(?:(?:is|has|have|does|do|did|would|can|could) )?(?:(?:any|some) ?(?:one|body)|you)(?: \w+)??"
 _TROUBLE = r"(?!to |no )(?:\S+ ){0,3}\w{0,40}(?:error|issue|problem|exception|trouble|bug|warning|failure)"
@@ -16,13 +16,13 @@ _KNOW = (
     r"|figure) out|(?<!n\Wt )(?:explain|tell|ask|(?<=to )check|confirm|help))(?: me| us)?(?: on| about|,)?"
 )
 _HEDGES = (
-    r"(?:right now|then|now|maybe|somehow|\w+ly)(?:,|(?= (?:i|we|it|the|there|this|is|when|my)\b))|the|[|#>]",
-    r"(?:however|for (?:some reason|example|instance)|i mean|e\.?g\.?|i\.?e\.?),?|my(?= (?-i:[a-z]))",
+    r"(?-i:now)|(?:right now|then|now|maybe|somehow|\w+ly)(?:,|(?= (?:i|we|it|the|there|this|is|when|my)\b))",
+    r"(?:however|for (?:some reason|example|instance)|i mean|e\.?g\.?|i\.?e\.?),?|my(?= (?-i:[a-z]))|the",
     r"(?:feature request|bug report|bug|idea|request|summary|subject|title|issue|(?:\w+ ){0,2}question):",
     r"(?:\w+ )?(?:question|problem|issue|thing) is(?: that|:|,)?|(?:passing|forwarding) [^:]{1,40}:",
     rf"(?:{_WE} |just )?(?:notic(?:ed?|ing)|reali[sz]ed|discovered|(?:found|see|saw)(?= that))(?: that)?",
-    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?",
-    r"(?:it )?(?:turns out(?: that)?|(?:looks|seems|appears) (?:like|that|as if))|it seems(?! to| not)",
+    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?|[|#>]",
+    r"(?:it )?(?:turns out(?: that)?|(?:looks|seems|appears)(?: to me)? (?:like|that))|it seems(?! to| not)",
     r"is it (?:(?:just )?me,? or|(?:expected|normal|known) that)|they(?: \w+ly)?(?= (?:need|want) (?!to be))",
     r"(?:they|he|she)(?:'re|'s| are| is)? (?:say(?:s|ing)?|said|report(?:s|ed|ing)?)(?: that)?",
     rf"{_KNOW}(?: why(?! is | do| are )|(?= (?:how|why|what|where|which|who|the difference)\b))",
