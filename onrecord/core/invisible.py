@@ -29,6 +29,7 @@ _NEEDED = "|".join(
         r"(?<=[\u3400-\u9fff])[\ufe00-\ufe02\U000e0100-\U000e011f]",
     )
 )
+_ANY = lazy_regex(INVISIBLE)
 _CANDIDATE = lazy_regex(rf"(?={INVISIBLE})(?:({_NEEDED})|.)")
 _COLOUR = lazy_regex(r"[\x1b\u241b]\[[0-9;]{0,30}[mK]")
 # Copying often loses a code's first character. "[30m" may be minutes, but not in text that resets its colour.
@@ -41,7 +42,8 @@ def strip_invisible(text: str) -> str:
     """Drop what cannot be seen, except inside emoji and scripts that need it. Line ends become `\\n`."""
     if text.isascii() and text.replace("\n", "").isprintable():
         return text
-    return _CANDIDATE.sub(lambda found: found[1] or "", _LINE_END.sub("\n", _COLOUR.sub("", text)))
+    text = _LINE_END.sub("\n", _COLOUR.sub("", text))
+    return _CANDIDATE.sub(lambda found: found[1] or "", text) if _ANY.search(text) else text
 
 
 def without_colours(text: str) -> str:

@@ -184,7 +184,9 @@ def _wrapped(text: str, delimiter: str, before: str, after: str) -> str:
 
 def _with_unspaced_bold(span: Span) -> Iterator[Span]:
     """Markdown takes これは**「重要」**です for text, because of its brackets, but bold was meant."""
-    is_meant = span.is_prose and "strong" not in span.marks and _UNSPACED.search(span.text)
+    is_meant = (
+        "**" in span.text and span.is_prose and "strong" not in span.marks and _UNSPACED.search(span.text)
+    )
     for index, text in enumerate(_BOLD.split(span.text) if is_meant else [span.text]):
         yield Span(text, (*span.marks, "strong")) if index % 2 else span.saying(text)
 

@@ -25,7 +25,11 @@ _MOST_PASSES = 4
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
     """Replace whatever looks like a secret, and each `known` value, with `[redacted]`."""
-    known = tuple(known)
+    return _redact(text, tuple(known))
+
+
+@lru_cache(maxsize=256)  # One text is often checked at several stages.
+def _redact(text: str, known: tuple[str, ...]) -> str:
     for _ in range(_MOST_PASSES):
         before, text = text, _replace(text, secret_ranges(text, known))
         if text == before:
@@ -60,7 +64,7 @@ def _also_in_disguise(find: Callable[[str], Iterable[Range]], text: str) -> list
     return ranges
 
 
-@lru_cache(maxsize=256)  # One text is often checked at several stages.
+@lru_cache(maxsize=256)  # Those stages do not all know the same secrets.
 def _by_their_look(text: str) -> tuple[Range, ...]:
     if len(text) < _SHORTEST_SHAPE:
         return ()
