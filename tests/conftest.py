@@ -2,7 +2,9 @@
 
 import functools
 import gc
+import itertools
 import os
+import re
 import signal
 import socket
 import sys
@@ -24,6 +26,7 @@ from tests.rig.tools import GRAPHQL_SCHEMA, need_file
 # Read now: the clean environment hides it from the tests.
 SKIPS_FAIL = os.environ.get("ONRECORD_TESTS_NO_SKIP") == "1"
 SETTING_PREFIXES = ("SLACK_", "GITHUB_", "GH_", "ONRECORD_", "AGENT_", "RUNNER_", "OPENAI_", "ANTHROPIC_")
+_NUMBERS = itertools.count()
 
 settings.register_profile(
     "onrecord", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -91,6 +94,13 @@ def closed_url():
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{holder.getsockname()[1]}"
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """pytest's own would list the folders of all earlier tests to find a free number."""
+    name = re.sub(r"\W", "_", request.node.name)[:30]
+    return tmp_path_factory.mktemp(f"{name}-{next(_NUMBERS)}", numbered=False)
 
 
 @pytest.fixture(autouse=True)

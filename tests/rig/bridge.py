@@ -27,10 +27,11 @@ QUICK["ONRECORD_REPOSITORY_POLL_SECONDS"] = "86400"  # So that no test meets a p
 
 def wait_for(condition, what=None, seconds=60):
     """The first true value that `condition()` gives."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.01
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what or condition}"
-        time.sleep(0.01)
+        time.sleep(pause)
+        pause = min(pause * 1.2, 0.1)  # Looking takes time from what is waited for.
     return value
 
 

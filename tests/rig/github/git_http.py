@@ -18,7 +18,7 @@ _PATH = re.compile(r"\(site\)/([^/]+/[^/]+)\.git(/info/refs|/git-upload-pack|/gi
 _ENV = {
     "PATH": os.environ["PATH"],
     "GIT_CONFIG_NOSYSTEM": "1",
-    "GIT_CONFIG_PARAMETERS": "'core.fsync=none' 'receive.autogc=false'",
+    "GIT_CONFIG_PARAMETERS": "'core.fsync=none' 'receive.autogc=false' 'fastimport.unpackLimit=0'",
 }
 
 
