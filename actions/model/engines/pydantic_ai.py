@@ -109,7 +109,8 @@ def _provider(name: str, job: EngineJob) -> "Provider[Any]":
 def _tool(client: ToolClient, offered: Offered) -> "Tool[None]":
     from pydantic_ai import Tool
 
-    def call(**arguments: Any) -> str:
+    # It blocks, but nothing runs beside it. A plain function would cost a thread.
+    async def call(**arguments: Any) -> str:
         text, is_error = client.call(offered.name, arguments)
         return f"Error: {text}" if is_error else text
 
