@@ -57,6 +57,10 @@ def pytest_collection_finish():
     gc.enable()
 
 
+def pytest_runtest_logfinish():
+    gc.collect(1)  # Or much of a test's garbage grows old and stays, and each fork copies its page tables.
+
+
 def pytest_itemcollected(item):
     if "act" in item.fixturenames:
         item.add_marker("act")

@@ -161,7 +161,7 @@ def test_the_sweep_reads_it_once_and_saves_nothing_that_it_has(team, github, env
     assert ([call.method for call in github.calls_to("* */milestones")], github.dispatches) == (["GET"], [])
 
 
-def test_gathering_for_a_model_saves_nothing(team, github, onrecord, model_server):
+def test_gathering_for_a_model_saves_nothing(team, github, onrecord, model):
     ts, _ = team.file()
     github.forget_the_write_log()
 
