@@ -108,6 +108,9 @@ class ReconciliationReport(GitHubTemplate):
     urgent: int
     counts: list[Count]
     rows: list[Row]
+    # Promises that may be only talk. They have no box, and are not carried over.
+    less_likely: list[Row] = []
+    less_likely_total: int = 0
     dismissed: list[Row]
     expired: list[ExpiredRow] = []
     previous: Link | None

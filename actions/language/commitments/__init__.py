@@ -39,6 +39,8 @@ class Signal:
     deadline: str | None = None
     # Whom an action item is given to.
     addressee: str | None = None
+    # It only may be a promise.
+    is_loose: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,12 @@ def signals_in(text: str, parent: str | None = None) -> list[Signal]:
         found = found or _as_a_reply(sentences, parent)
         found = [] if found and any(map(is_an_errand, sentences_in(parent))) else found
     return _with_trailing_date(found, sentences)[:_MOST_SIGNALS]
+
+
+def loose_promises_in(text: str) -> list[Signal]:
+    """Each sentence in which the author says what they may do, however it is hedged."""
+    loose = (each for each in sentences_in(text) if promises.may_be_made_in(each) and not is_an_errand(each))
+    return [replace(_promise(each), is_loose=True) for each in loose][:_MOST_SIGNALS]
 
 
 @lru_cache(maxsize=64)  # Many replies have one parent.

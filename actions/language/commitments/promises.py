@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from actions.language.commitments.completions import FINISHED
-from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases
+from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases, word_set
+from actions.language.commitments.sentences import Sentence
 
 # "I'll" is followed by a promise, but for these.
 _NO_WORK = either(
@@ -85,6 +86,17 @@ _AWAY = phrases(
     will be (?:closed|locked|recorded|tired|delayed)|(?:rain|parcel|package|town ?hall|all-hands) (?:is|will)
     """
 )
+# Far more than promises fit this, so whoever uses it must judge what it finds.
+_ANY_INTENT = re.compile(
+    r"\b(?:i|we) (?:\w+ )?(?:will|shall|(?:am|are) (?:\w+ )?(?:going|planning|about) to"
+    r"|(?:plan|intend|promise|hope) to|am (?:\w+ )?working on)\b(?! not)"
+    r"|(?:^|[,.;:] |and |but |so |ok |@x )(?:will (?!you|it|th[eia]|not)|going to |let me (?!know)"
+    r"|i (?:can|could) (?!not|see|tell|understand|imagine|confirm|think|say|only|get|use|just)"
+    r"|(?:i am )?happy to )"
+)
+_INTENT_CUES = word_set(
+    "will shall going planning about plan intend promise hope working let can could happy"
+)
 _DENIED = re.compile(r"\b(?:not|never|no way|nobody|no one|no eta|supposed to|meant to|was|were|had)\b")
 
 
@@ -98,6 +110,12 @@ def is_made_in(clauses: Sequence[str]) -> bool:
             is_ours and clause.count(" ") < 4
         )
     return False
+
+
+def may_be_made_in(sentence: Sentence) -> bool:
+    """People soften what they mean to do: "I'll try to", "I can probably", "if so, I'll"."""
+    has_a_cue = sentence.clauses and not _INTENT_CUES.isdisjoint(sentence.vocabulary)
+    return bool(has_a_cue and _ANY_INTENT.search(sentence.words))
 
 
 def takes_it_on(clause: str) -> bool:

@@ -8,6 +8,7 @@ from actions.reconcile.rules.commitments import Commitment, commitments_in
 from actions.reconcile.rules.find_issue import Tie
 from actions.reconcile.rules.fulfilled import settle
 from actions.reconcile.rules.shared_channels import Linkers
+from actions.reconcile.rules.worth import chance_it_matters
 
 
 def open_commitments(
@@ -21,5 +22,7 @@ def open_commitments(
         each for conversation in conversations for each in commitments_in(conversation, zone_of, opinions)
     ]
     found.sort(key=lambda each: each.remark.at)
+    for each in found:
+        each.matters = 1 if each.kind == "completion" or each.is_confirmed else chance_it_matters(each)
     settle(found)
     return {each: linker.tie(each) for each in found if each.remark.is_current and not each.is_settled}

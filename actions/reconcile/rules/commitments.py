@@ -5,10 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
 
-from actions.language.commitments import PROMISES, Signal, SignalKind, prompt_in, signals_in
+from actions.language.commitments import (
+    PROMISES,
+    Signal,
+    SignalKind,
+    loose_promises_in,
+    prompt_in,
+    signals_in,
+)
 from actions.language.commitments.notes import with_named_tasks
-from actions.language.commitments.sentences import sentences_in
-from actions.language.commitments.substance import Substance, substance_of
+from actions.language.commitments.requests import assents
+from actions.language.commitments.sentences import plain_words, sentences_in
 from actions.language.dates.deadlines import days_meant
 from actions.language.similarity import similarity
 from actions.reconcile.gather.remarks import Exchange, Remark, ZoneOf
@@ -20,6 +27,9 @@ from onrecord.markup.words import WORD
 _NEARBY = 6
 _THE_SAME_SENTENCE = 0.5
 _NAMES_AN_ISSUE = re.compile(r"#[0-9]|/issues/[0-9]")
+_AN_ANSWER = re.compile(
+    r"\b(?:look|check|see|ask|dig|investigat|find|figur|back to|follow.up|you (?:know|posted))", re.IGNORECASE
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -37,9 +47,13 @@ class Commitment:
     zone: tzinfo
     # What it answers, by someone else.
     parent: Remark | None = field(repr=False)
-    substance: Substance
     # One day, or two where the date can be read either way.
     days: Sequence[date] = ()
+    is_loose: bool = False
+    # A model found it, perhaps in a language that the rules cannot judge.
+    is_confirmed: bool = False
+    # The chance that somebody would miss it.
+    matters: float = 1
     is_reaction: bool = False
     # Kept, or replaced by a later one.
     is_settled: bool = False
@@ -85,8 +99,19 @@ class Commitment:
         parent, root = self.parent, self.conversation.remarks[0]
         if parent is None or (root is not self.remark and root.author == self.owner and "?" in root.text):
             return False
+        if (
+            assents(plain_words(self.statement))
+            and "<@" in parent.text
+            and f"<@{self.owner}" not in parent.text
+        ):
+            return False
         is_about_it = self.about is parent or not self.topics or self.topics & topics_in(parent.text)
         return bool(is_about_it) and prompt_in(parent.text).wants_work
+
+    @property
+    def owes_an_answer(self) -> bool:
+        """Words can settle it, where work needs something to show."""
+        return self.kind == "action_item" or bool(_AN_ANSWER.search(self.statement))
 
     @property
     def is_work(self) -> bool:
@@ -110,9 +135,13 @@ def commitments_in(
             opinion = opinions[remark]
             signals = (signals or [opinion]) if opinion else [each for each in signals if each.deadline]
         signals = _merged(signals)
+        if not (remark.is_bot or remark in opinions or any(each.kind in PROMISES for each in signals)):
+            known = {each.statement for each in signals}
+            signals += [each for each in loose_promises_in(remark.text) if each.statement not in known]
         for ordinal, signal in enumerate(signals):
             commitment = _commitment(signal, ordinal, remark, parent, conversation, zone_of)
             commitment.is_one_of_several = len(signals) > 1
+            commitment.is_confirmed = opinions.get(remark) is not None
             yield commitment
         if remark.is_marked_done:
             mark = _commitment(Signal("completion", remark.text), 0, remark, parent, conversation, zone_of)
@@ -159,9 +188,6 @@ def _commitment(
         zone = zone_of(about)
         days = days_meant(asked, about.at.astimezone(zone))
     owner = signal.addressee if signal.kind == "action_item" else remark.author
-    # "I can do that" is as firm as a date when it takes up a request.
-    is_firm = bool(days or (parent and " can " in signal.statement and prompt_in(parent.text).wants_work))
-    substance = substance_of(signal.statement, is_firm=is_firm) if signal.kind in PROMISES else "work"
     return Commitment(
         signal.kind,
         signal.statement,
@@ -173,8 +199,8 @@ def _commitment(
         owner,
         zone,
         parent,
-        substance,
         days,
+        signal.is_loose,
     )
 
 

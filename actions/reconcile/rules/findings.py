@@ -8,7 +8,7 @@ from actions.reconcile.gather.trackers import Tracker
 from actions.reconcile.rules.commitments import Commitment
 from actions.reconcile.rules.compare import Judge
 from actions.reconcile.rules.find_issue import Tie
-from actions.reconcile.rules.follow_up import is_worth_following_up
+from actions.reconcile.rules.follow_up import standing_of
 from safe_outputs.templates.reconciler import FINDING_OF, FindingKind, Reason
 
 _SOON = timedelta(days=2)
@@ -42,28 +42,36 @@ class Reconciled:
     # One for each commitment.
     findings: list[Finding]
     waiting: list[Commitment]
+    # Promises that may be only talk, the likeliest first.
+    less_likely: list[Finding]
 
 
 def reconcile(ties: Mapping[Commitment, Tie], judge: Judge) -> Reconciled:
     """`ties` is oldest first."""
-    findings, waiting = [], []
+    findings: list[Finding] = []
+    less_likely: list[Finding] = []
+    waiting = []
     for commitment, tie in ties.items():
-        if not is_worth_following_up(commitment, tie):
+        if (standing := standing_of(commitment, tie)) == "talk":
             continue
         verdict = judge.verdict(commitment, tie)
         if verdict == "waiting":
-            waiting.append(commitment)
+            waiting += [commitment] if standing == "finding" else []
         elif verdict != "settled":
             priority, is_overdue = _priority(verdict, commitment, tie, judge), judge.is_overdue(commitment)
-            findings.append(Finding(verdict, priority, is_overdue, commitment, tie, judge.candidates(tie)))
+            finding = Finding(verdict, priority, is_overdue, commitment, tie, judge.candidates(tie))
+            (findings if standing == "finding" else less_likely).append(finding)
     # Whoever promises more work on an issue does not think that it is done, and the other way round.
-    last_word = {tie.numbers: each for each, tie in ties.items() if each.kind != "completion"}
+    last_word = {
+        tie.numbers: each for each, tie in ties.items() if each.kind != "completion" and not each.is_loose
+    }
     findings = [each for each in findings if not _was_overtaken(each, last_word)]
     done = {each.tie.numbers for each in findings if each.kind == "done_but_open"}
     outdated = [each for each in findings if each.commitment.is_work and each.tie.numbers in done]
     waiting += [each.commitment for each in outdated]
     kept = (each for each in findings if not (each.commitment.is_work and each.tie.numbers in done))
-    return Reconciled(sorted(kept, key=_urgency), waiting)
+    less_likely.sort(key=lambda each: -each.commitment.matters)
+    return Reconciled(sorted(kept, key=_urgency), waiting, less_likely)
 
 
 def _was_overtaken(finding: Finding, last_word: Mapping[tuple[int, ...], Commitment]) -> bool:
@@ -77,7 +85,7 @@ def _priority(reason: Reason, commitment: Commitment, tie: Tie, judge: Judge) ->
     if kind == "done_but_open" or reason == "no_subject":
         return 3
     is_pressing = commitment.kind == "blocker_handoff" or (due and due <= judge.now.date() + _SOON)
-    is_awaited = commitment.substance == "work" and judge.is_overdue(commitment) and commitment.was_asked_for
+    is_awaited = not commitment.is_loose and judge.is_overdue(commitment) and commitment.was_asked_for
     if is_awaited or (is_pressing and judge.candidates(tie) and kind != "unclear"):
         return 1
     return 2 if commitment.days or kind in ("stale", "drift") or reason == "no_issue" else 3

@@ -9,12 +9,12 @@ from actions.language.commitments import PROMISES
 from actions.reconcile.gather.remarks import Remark
 from actions.reconcile.rules.commitments import Commitment
 from actions.reconcile.rules.topics import are_alike, topics_in
+from actions.reconcile.rules.worth import POSSIBLE
 from onrecord.markup.words import GRAMMAR, stems_of
 
 # Nobody says "done" of something further back than this, and it keeps the work linear.
 _RECENT = 20
 _SOON_AFTER = 60
-_MANY_TURNS = 4
 _ONE_TURN = timedelta(minutes=2)
 # Until then, its author is still in the conversation in which they promised it.
 _A_WHILE = timedelta(hours=1)
@@ -34,7 +34,8 @@ def settle(commitments: Sequence[Commitment]) -> None:
         nearby = in_conversation.setdefault(later.conversation, [])
         # An answer outside the thread still takes up the request.
         asked = in_conversation.get(later.about, ()) if later.about is not later.remark else ()
-        if not later.is_reaction:
+        # What is hardly a promise must not take the place of one.
+        if not later.is_reaction and not (later.is_loose and later.matters < POSSIBLE):
             _follow_up(later, [each for each in (*asked, *nearby[-_RECENT:]) if not each.is_settled])
             _follow_up_elsewhere(later, by_owner)
         if later.kind != "completion":
@@ -55,15 +56,7 @@ def _settle_what_was_answered(commitments: Sequence[Commitment]) -> None:
         if is_open and remarks[-1] is not each.remark and each.conversation.source != "transcript":
             start = bisect_right(remarks, each.remark.at, key=lambda remark: remark.at)
             later = [remark for remark in remarks[start : start + _SOON_AFTER] if not remark.is_bot]
-            is_kept = any(_answers(remark, each, done.get(remark)) for remark in later)
-            each.is_settled = is_kept or _was_talked_past(each, later)
-
-
-def _was_talked_past(earlier: Commitment, later: Sequence[Remark]) -> bool:
-    """It was one turn in a long conversation, and has no date that would set it apart."""
-    theirs = [each for each in later if each.author == earlier.owner]
-    is_chat = earlier.conversation.source == "slack" and not earlier.days and not earlier.was_asked_for
-    return is_chat and len(theirs) >= _MANY_TURNS and not _NOT_YET.search(theirs[-1].text)
+            each.is_settled = any(_answers(remark, each, done.get(remark)) for remark in later)
 
 
 def _answers(remark: Remark, earlier: Commitment, completion: Commitment | None) -> bool:
@@ -77,14 +70,10 @@ def _answers(remark: Remark, earlier: Commitment, completion: Commitment | None)
         return False
     has_a_result = "<http" in remark.text or bool(remark.message and remark.message.files)
     wait = remark.at - earlier.remark.at
-    is_later = wait >= _A_WHILE
-    if earlier.substance == "work" and earlier.kind != "action_item":
-        is_news = has_a_result if earlier.days else has_a_result or len(topics_in(remark.text)) >= 3
-        is_delivered = has_a_result and wait >= _ONE_TURN and not earlier.days
-        return (is_news and is_later) or is_delivered or "/pull/" in remark.text
-    return (has_a_result or len(topics_in(remark.text)) >= 2) and (
-        is_later or (wait >= _ONE_TURN and not earlier.days)
-    )
+    is_later = wait >= (_A_WHILE if earlier.days else _ONE_TURN)
+    if not earlier.owes_an_answer:
+        return (has_a_result and is_later) or "/pull/" in remark.text
+    return is_later and (has_a_result or len(topics_in(remark.text)) >= 2)
 
 
 def _follow_up(later: Commitment, earlier: Sequence[Commitment]) -> None:
@@ -98,7 +87,7 @@ def _follow_up(later: Commitment, earlier: Sequence[Commitment]) -> None:
         elif not _same_work(later, each):
             continue
         each.is_settled = True
-        later.days = later.days or each.days
+        later.days, later.matters = later.days or each.days, max(later.matters, each.matters)
         return
 
 
@@ -127,6 +116,7 @@ def _follow_up_elsewhere(later: Commitment, by_owner: dict[tuple[str | None, str
             each.is_settled = later.kind == "completion" or (
                 later.topics == each.topics and bool(later.days or not each.days)
             )
+            later.matters = max(later.matters, each.matters * each.is_settled)
 
 
 def _is_marked_done(commitment: Commitment, marked: Mapping[Remark, Commitment]) -> bool:

@@ -21,6 +21,7 @@ from safe_outputs.templates.reconciler import FINDING_OF, Count, ExpiredRow, Rec
 MOST_ROWS = 40
 _MOST_DISMISSED_SHOWN = 15
 _MOST_NOTES = 8
+_MOST_LESS_LIKELY = 25
 
 
 def wording_of(
@@ -44,6 +45,11 @@ def wording_of(
         (each.source, remark) for each in week.conversations for remark in each.remarks if remark.is_current
     ]
     read = Counter(source for source, remark in current if remark.at >= week.window.since)
+    less_likely = [
+        each
+        for each in week.reconciled.less_likely
+        if each.commitment.remark.at >= week.window.since and not each.commitment.is_among(history.dismissed)
+    ]
     first = min((remark.at for _, remark in current), default=now)
     return ReconciliationReport(
         date=f"{now:%Y-%m-%d}",
@@ -56,6 +62,8 @@ def wording_of(
             if kinds[kind]
         ],
         rows=[rows.row(each, is_carried=not seen.isdisjoint(_ids(each))) for each in findings[:MOST_ROWS]],
+        less_likely=[rows.row(each) for each in less_likely[:_MOST_LESS_LIKELY]],
+        less_likely_total=len(less_likely),
         dismissed=list(islice(_ticked_rows(week, history, rows), _MOST_DISMISSED_SHOWN)),
         expired=list(_expired_rows(expired, week, history)),
         previous=previous and Link.to_issue(previous.issue.number, quiet_url(previous.issue.html_url)),

@@ -11,7 +11,7 @@ QUESTION = "Why does my import hang?"
 
 
 @pytest.fixture
-def rows(onrecord, env, tmp_path):
+def report(onrecord, env, tmp_path):
     """The report on one thread, that Friday. Each remark is its minute, author and text."""
     env.clear()
 
@@ -26,9 +26,14 @@ def rows(onrecord, env, tmp_path):
             "dry-run", "week.json", "--job", "reconcile", "--format", "json", env=settings or {}
         )
         assert result.exit_code == 0, result.stderr
-        return re.findall(r"^\| \*\*.*", "".join(each["body"] for each in result.json["planned"]), re.M)
+        return "".join(each["body"] for each in result.json["planned"])
 
     return plan
+
+
+@pytest.fixture
+def rows(report):
+    return lambda *remarks, **parts: re.findall(r"^\| \*\*.*", report(*remarks, **parts), re.M)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +53,11 @@ def rows(onrecord, env, tmp_path):
         "We've killed the referral feature",
         "I'll investigate the slow invoices query",
         "<@U2> please renew the domain",
+        "I'll rotate the staging keys",
+        "Will chase legal about the DPA",
+        "Leave the vendor contract with me",
+        "I'll try to send a fix for the importer later today",
+        "I can probably open a PR for the docs tomorrow",
     ],
 )
 def test_work_is_a_finding_whatever_it_is_about(rows, text):
@@ -118,6 +128,44 @@ def test_an_answer_is_owed_until_it_is_given(rows):
 
     assert len(rows(*thread)) == 1
     assert rows(*thread, (90, "U2", "Your file has an unclosed quote in row 40")) == []
+
+
+def test_work_is_not_settled_by_talking_of_something_else(rows):
+    thread = [(0, "U1", QUESTION), (5, "U2", "I'll open a PR to fix the parser")]
+
+    assert len(rows(*thread, (90, "U2", "The streaming option needs version four"))) == 1
+    assert rows(*thread, (90, "U2", "<https://github.com/acme/app/pull/7>")) == []
+
+
+def test_what_may_be_only_talk_is_listed_apart_and_plain_talk_is_not(report):
+    body = report(
+        (0, "U1", FIX),
+        (5, "U2", "I'll have a go at the retry settings"),
+        (6, "U3", "I'll check the dashboard now"),
+        (7, "U4", "Otherwise we will hit the quota on the larger tenants"),
+    )
+
+    findings, _, listed = body.partition("<summary>1 more that may be only talk</summary>")
+    assert "**1 finding.**" in findings
+    assert "retry settings" in listed
+    assert "retry settings" not in findings
+    assert "dashboard" not in body
+    assert "quota" not in body
+
+
+def test_the_list_has_only_links_where_text_may_not_be_copied(report):
+    never = {"ONRECORD_CHANNELS": '{"C1": {"copy_text": "never"}}'}
+
+    body = report((0, "U1", FIX), (5, "U2", "I'll have a go at the retry settings"), settings=never)
+
+    assert "1 more that may be only talk" in body
+    assert "retry" not in body
+
+
+def test_a_passing_remark_does_not_take_the_place_of_a_promise(rows):
+    [row] = rows((0, "U1", FIX), (5, "U1", "I guess we will see how it goes"))
+
+    assert "lost webhooks by Wednesday" in row
 
 
 def test_whoever_was_helped_owes_only_what_they_offer_in_return(rows):
