@@ -119,7 +119,8 @@ class ReconcilerRun:
         ties = {each: tie for each, tie in ties.items() if is_the_teams(each, sources.slack, settings)}
         numbers = (number for tie in ties.values() for number in tie.numbers if sources.has_issues)
         quiet = timedelta(days=settings.reconcile_quiet_days)
-        reconciled = reconcile(ties, Judge(window.now, quiet, self._trackers.look_up(numbers)))
+        carried = {id for ids in window.saved_state.carried.values() for id in ids}
+        reconciled = reconcile(ties, Judge(window.now, quiet, self._trackers.look_up(numbers)), carried)
         return Week(
             window,
             conversations,

@@ -1,6 +1,6 @@
 """Turns commitments into findings, the most urgent first."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -46,13 +46,14 @@ class Reconciled:
     less_likely: list[Finding]
 
 
-def reconcile(ties: Mapping[Commitment, Tie], judge: Judge) -> Reconciled:
-    """`ties` is oldest first."""
+def reconcile(ties: Mapping[Commitment, Tie], judge: Judge, carried: Collection[str]) -> Reconciled:
+    """`ties` is oldest first. `carried` has the ids of the remarks that the last report holds."""
     findings: list[Finding] = []
     less_likely: list[Finding] = []
     waiting = []
     for commitment, tie in ties.items():
-        if (standing := standing_of(commitment, tie)) == "talk":
+        standing = standing_of(commitment, tie, was_reported=commitment.remark.id in carried)
+        if standing == "talk":
             continue
         verdict = judge.verdict(commitment, tie)
         if verdict == "waiting":

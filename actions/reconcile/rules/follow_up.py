@@ -38,7 +38,7 @@ _A_LIMIT = re.compile(r"\b(?:by|before|needs?|must|have to)\b")
 _MOST_WORDS = 20
 
 
-def standing_of(commitment: Commitment, tie: Tie) -> Standing:
+def standing_of(commitment: Commitment, tie: Tie, *, was_reported: bool) -> Standing:
     if commitment.kind == "completion" or commitment.is_confirmed:
         return "finding"
     if _LAUGHTER.search(commitment.statement):
@@ -49,8 +49,9 @@ def standing_of(commitment: Commitment, tie: Tie) -> Standing:
         return "finding"
     if not commitment.days and assents(words) and not _accepts_work(commitment):
         return "talk"
-    # A day that was promised still holds, however long the thread goes on.
-    is_open = 1 if commitment.days and not commitment.is_loose else chance_it_is_open(commitment)
+    # However long the thread goes on, a promised day still holds, and a finding stays until it is settled.
+    is_held = was_reported or (commitment.days and not commitment.is_loose)
+    is_open = 1 if is_held else chance_it_is_open(commitment)
     chance = commitment.matters * is_open
     if chance >= LIKELY:
         return "finding"
