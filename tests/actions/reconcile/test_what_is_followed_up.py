@@ -209,7 +209,10 @@ def test_a_mapped_person_is_shown_by_their_login_and_not_mentioned(rows):
 
 def test_a_finding_is_not_resolved_by_its_owners_chatter(report, rows):
     promise = (0, "U1", "I can probably update the examples")
-    chatter = [(900 + minute, "U1", "Here is the thing that I found in the old ones, it was in #7") for minute in range(12)]
+    chatter = [
+        (900 + minute, "U1", "Here is the thing that I found in the old ones, it was in #7")
+        for minute in range(12)
+    ]
     earlier = [{"number": 90, "user": "github-actions[bot]", "body": report(promise)}]
 
     assert rows(promise, *chatter) == []
