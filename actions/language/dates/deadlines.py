@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import FR, SU, TU, relativedelta
 
@@ -59,6 +60,7 @@ _NEAR = timedelta(days=90)
 _RECENT = timedelta(days=60)
 
 
+@lru_cache(maxsize=256)  # Several rules ask about one sentence.
 def deadline_in(words: str) -> str | None:
     if not _CUE.search(words):
         return None
