@@ -115,12 +115,14 @@ class ReconcilerRun:
         opinions |= self._ask_the_model(conversations) if is_last else {}
         zone_of = zones_of_authors(sources.slack, window.now.tzinfo or UTC)
         linker = Linkers(sources.repository, sources.records, settings)
-        ties = open_commitments(conversations, opinions, zone_of, linker)
-        ties = {each: tie for each, tie in ties.items() if is_the_teams(each, sources.slack, settings)}
-        numbers = (number for tie in ties.values() for number in tie.numbers if sources.has_issues)
+        matches = open_commitments(conversations, opinions, zone_of, linker)
+        matches = {
+            each: match for each, match in matches.items() if is_the_teams(each, sources.slack, settings)
+        }
+        numbers = (number for match in matches.values() for number in match.numbers if sources.has_issues)
         quiet = timedelta(days=settings.reconcile_quiet_days)
         carried = {id for ids in window.saved_state.carried.values() for id in ids}
-        reconciled = reconcile(ties, Judge(window.now, quiet, self._trackers.look_up(numbers)), carried)
+        reconciled = reconcile(matches, Judge(window.now, quiet, self._trackers.look_up(numbers)), carried)
         return Week(
             window,
             conversations,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from actions.language.commitments import Signal
 from actions.reconcile.gather.remarks import Exchange, Remark, ZoneOf
 from actions.reconcile.rules.commitments import Commitment, commitments_in
-from actions.reconcile.rules.find_issue import Tie
+from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.fulfilled import settle
 from actions.reconcile.rules.shared_channels import Linkers
 from actions.reconcile.rules.worth import chance_it_matters
@@ -16,7 +16,7 @@ def open_commitments(
     opinions: Mapping[Remark, Signal | None],
     zone_of: ZoneOf,
     linker: Linkers,
-) -> dict[Commitment, Tie]:
+) -> dict[Commitment, IssueMatch]:
     """Oldest first, each with the issues that may track it."""
     found = [
         each for conversation in conversations for each in commitments_in(conversation, zone_of, opinions)
@@ -25,4 +25,4 @@ def open_commitments(
     for each in found:
         each.matters = 1 if each.kind == "completion" or each.is_confirmed else chance_it_matters(each)
     settle(found)
-    return {each: linker.tie(each) for each in found if each.remark.is_current and not each.is_settled}
+    return {each: linker.match(each) for each in found if each.remark.is_current and not each.is_settled}

@@ -9,7 +9,7 @@ from typing import Literal
 from actions.language.commitments.completions import ends_the_work
 from actions.reconcile.gather.trackers import Tracker
 from actions.reconcile.rules.commitments import Commitment
-from actions.reconcile.rules.find_issue import Tie
+from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.topics import title_topics, topics_in
 from safe_outputs.templates.reconciler import Reason
 
@@ -28,27 +28,27 @@ class Judge:
     quiet: timedelta
     trackers: Mapping[int, Tracker | None]
 
-    def verdict(self, commitment: Commitment, tie: Tie) -> Verdict:
-        if tie.by == "elsewhere":
+    def verdict(self, commitment: Commitment, match: IssueMatch) -> Verdict:
+        if match.by == "elsewhere":
             return "settled"
-        if any(number not in self.trackers for number in tie.numbers):
+        if any(number not in self.trackers for number in match.numbers):
             return "waiting"
-        trackers = self.candidates(tie)
+        trackers = self.candidates(match)
         if commitment.kind == "completion":
-            return _if_done(commitment, tie, trackers[0]) if len(trackers) == 1 else "settled"
+            return _if_done(commitment, match, trackers[0]) if len(trackers) == 1 else "settled"
         if not trackers:
-            return "unknown_issue" if tie.numbers else _if_untracked(commitment)
+            return "unknown_issue" if match.numbers else _if_untracked(commitment)
         if not trackers[0].issue.is_open:
-            return _if_closed(commitment, tie, trackers[0])
+            return _if_closed(commitment, match, trackers[0])
         if len(trackers) > 1:
             return "several_issues"
         if commitment.is_work:
             return self._if_promised(commitment, trackers[0])
         return self._if_changed(commitment, trackers[0])
 
-    def candidates(self, tie: Tie) -> list[Tracker]:
+    def candidates(self, match: IssueMatch) -> list[Tracker]:
         """Open issues, or else open pull requests, or else whatever is closed."""
-        known = [tracker for number in tie.numbers if (tracker := self.trackers.get(number))]
+        known = [tracker for number in match.numbers if (tracker := self.trackers.get(number))]
         still_open = [each for each in known if each.issue.is_open]
         return [each for each in still_open if each.issue.pull_request is None] or still_open or known
 
@@ -98,21 +98,23 @@ def _if_untracked(commitment: Commitment) -> Verdict:
     return "unclear_date" if len(commitment.days) > 1 else "no_issue"
 
 
-def _if_closed(commitment: Commitment, tie: Tie, tracker: Tracker) -> Verdict:
+def _if_closed(commitment: Commitment, match: IssueMatch, tracker: Tracker) -> Verdict:
     issue = tracker.issue
     was_closed = issue.closed_at is not None and issue.closed_at < commitment.remark.at
-    is_about_it = tie.by == "name" and issue.pull_request is None and commitment.is_work
+    is_about_it = match.by == "name" and issue.pull_request is None and commitment.is_work
     return "already_closed" if was_closed and is_about_it else "settled"
 
 
-def _if_done(commitment: Commitment, tie: Tie, tracker: Tracker) -> Verdict:
+def _if_done(commitment: Commitment, match: IssueMatch, tracker: Tracker) -> Verdict:
     issue, said_at = tracker.issue, commitment.remark.at
     if not issue.is_open or issue.pull_request is not None or (tracker.reopened_at or said_at) > said_at:
         return "settled"
     # In an issue's thread, "the runbook is done" is about a part of the work.
-    is_a_part = tie.by == "thread" and commitment.topics and commitment.topics.isdisjoint(title_topics(issue))
+    is_a_part = (
+        match.by == "thread" and commitment.topics and commitment.topics.isdisjoint(title_topics(issue))
+    )
     if commitment.is_reaction:
-        return "settled" if is_a_part or tie.by == "title" else "marked_done"
+        return "settled" if is_a_part or match.by == "title" else "marked_done"
     is_newer = (issue.created_at or said_at) > said_at
     return (
         "settled" if is_a_part or is_newer or not ends_the_work(commitment.statement.lower()) else "said_done"

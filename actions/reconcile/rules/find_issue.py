@@ -23,7 +23,7 @@ _COMMENT_ID = re.compile(r"#issuecomment-([0-9]+)")
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class IssueMatch:
     # "elsewhere" is a pull request's address, another repository or another tracker.
     by: Literal["name", "thread", "title", "elsewhere", "nothing"]
     numbers: tuple[int, ...] = ()
@@ -40,22 +40,22 @@ class Linker:
         self._named: dict[Remark, tuple[int, ...]] = {}
         self._subjects: dict[Exchange, tuple[int, ...]] = {}
 
-    def tie(self, commitment: Commitment) -> Tie:
+    def match(self, commitment: Commitment) -> IssueMatch:
         own = dict.fromkeys((commitment.remark, commitment.about))
         for remark in own:
             if numbers := self._in_its_sentence(self._issues_in(remark), commitment):
-                return Tie("name", numbers)
+                return IssueMatch("name", numbers)
         if number := commitment.conversation.issue_number:
-            return Tie("thread", (number,))
+            return IssueMatch("thread", (number,))
         if any(_OTHER_TRACKER.search(remark.text) for remark in own):
-            return Tie("elsewhere")
+            return IssueMatch("elsewhere")
         if len(subject := self._subject_of(commitment.conversation)) == 1:
-            return Tie("thread", subject)
+            return IssueMatch("thread", subject)
         # An issue that was closed before the promise is another matter with a like name.
         alike = [each for each in self._titles.like(commitment.topics) if self._was_open(each, commitment)]
         if alike:
-            return Tie("title", tuple(alike))
-        return Tie("thread", subject) if subject else Tie("nothing")
+            return IssueMatch("title", tuple(alike))
+        return IssueMatch("thread", subject) if subject else IssueMatch("nothing")
 
     def _issues_in(self, remark: Remark) -> tuple[int, ...]:
         if remark not in self._named:

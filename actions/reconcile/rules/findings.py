@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from actions.reconcile.gather.trackers import Tracker
 from actions.reconcile.rules.commitments import Commitment
 from actions.reconcile.rules.compare import Judge
-from actions.reconcile.rules.find_issue import Tie
+from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.follow_up import standing_of
 from safe_outputs.templates.reconciler import FINDING_OF, FindingKind, Reason
 
@@ -23,7 +23,7 @@ class Finding:
     priority: int
     is_overdue: bool
     commitment: Commitment
-    tie: Tie
+    match: IssueMatch
     trackers: Sequence[Tracker]
     # Others that come to the same thing.
     echoes: list[Commitment] = field(default_factory=list)
@@ -46,48 +46,50 @@ class Reconciled:
     less_likely: list[Finding]
 
 
-def reconcile(ties: Mapping[Commitment, Tie], judge: Judge, carried: Collection[str]) -> Reconciled:
-    """`ties` is oldest first. `carried` has the ids of the remarks that the last report holds."""
+def reconcile(matches: Mapping[Commitment, IssueMatch], judge: Judge, carried: Collection[str]) -> Reconciled:
+    """`matches` is oldest first. `carried` has the ids of the remarks that the last report holds."""
     findings: list[Finding] = []
     less_likely: list[Finding] = []
     waiting = []
-    for commitment, tie in ties.items():
-        standing = standing_of(commitment, tie, was_reported=commitment.remark.id in carried)
+    for commitment, match in matches.items():
+        standing = standing_of(commitment, match, was_reported=commitment.remark.id in carried)
         if standing == "talk":
             continue
-        verdict = judge.verdict(commitment, tie)
+        verdict = judge.verdict(commitment, match)
         if verdict == "waiting":
             waiting += [commitment] if standing == "finding" else []
         elif verdict != "settled":
-            priority, is_overdue = _priority(verdict, commitment, tie, judge), judge.is_overdue(commitment)
-            finding = Finding(verdict, priority, is_overdue, commitment, tie, judge.candidates(tie))
+            priority, is_overdue = _priority(verdict, commitment, match, judge), judge.is_overdue(commitment)
+            finding = Finding(verdict, priority, is_overdue, commitment, match, judge.candidates(match))
             (findings if standing == "finding" else less_likely).append(finding)
     # Whoever promises more work on an issue does not think that it is done, and the other way round.
     last_word = {
-        tie.numbers: each for each, tie in ties.items() if each.kind != "completion" and not each.is_loose
+        match.numbers: each
+        for each, match in matches.items()
+        if each.kind != "completion" and not each.is_loose
     }
     findings = [each for each in findings if not _was_overtaken(each, last_word)]
-    done = {each.tie.numbers for each in findings if each.kind == "done_but_open"}
-    outdated = [each for each in findings if each.commitment.is_work and each.tie.numbers in done]
+    done = {each.match.numbers for each in findings if each.kind == "done_but_open"}
+    outdated = [each for each in findings if each.commitment.is_work and each.match.numbers in done]
     waiting += [each.commitment for each in outdated]
-    kept = (each for each in findings if not (each.commitment.is_work and each.tie.numbers in done))
+    kept = (each for each in findings if not (each.commitment.is_work and each.match.numbers in done))
     less_likely.sort(key=lambda each: -each.commitment.matters)
     return Reconciled(sorted(kept, key=_urgency), waiting, less_likely)
 
 
 def _was_overtaken(finding: Finding, last_word: Mapping[tuple[int, ...], Commitment]) -> bool:
-    later = last_word.get(finding.tie.numbers) if finding.kind == "done_but_open" else None
+    later = last_word.get(finding.match.numbers) if finding.kind == "done_but_open" else None
     return later is not None and later.remark.at >= finding.commitment.remark.at
 
 
-def _priority(reason: Reason, commitment: Commitment, tie: Tie, judge: Judge) -> int:
+def _priority(reason: Reason, commitment: Commitment, match: IssueMatch, judge: Judge) -> int:
     """P1 takes a sign that it matters and is not done: an open issue, or someone who asked for it."""
     kind, due = FINDING_OF[reason], commitment.due
     if kind == "done_but_open" or reason == "no_subject":
         return 3
     is_pressing = commitment.kind == "blocker_handoff" or (due and due <= judge.now.date() + _SOON)
     is_awaited = not commitment.is_loose and judge.is_overdue(commitment) and commitment.was_asked_for
-    if is_awaited or (is_pressing and judge.candidates(tie) and kind != "unclear"):
+    if is_awaited or (is_pressing and judge.candidates(match) and kind != "unclear"):
         return 1
     return 2 if commitment.days or kind in ("stale", "drift") or reason == "no_issue" else 3
 

@@ -8,7 +8,7 @@ from actions.language.commitments.assignments import after_heading
 from actions.language.commitments.requests import assents
 from actions.language.commitments.sentences import plain_words, sentences_in
 from actions.reconcile.rules.commitments import Commitment
-from actions.reconcile.rules.find_issue import Tie
+from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.worth import LIKELY, POSSIBLE, chance_it_is_open
 from onrecord.records.slack import is_of_the_team
 from onrecord.settings import Settings
@@ -23,7 +23,7 @@ _LAUGHTER = re.compile(
     r":(?:joy|rofl|\w*laugh|stuck_out|troll)\w*:|[😂🤣😜😛]|\b(?:lol|haha\w*|lmao)\b", re.I
 )
 _AT_ONCE = re.compile(r"\b(?:now|real quick|quickly|let me|(?:a|one) (?:sec|second|min|minute|moment))\b")
-# Each has an object of its own, where talk has "it" or "that".
+# It names its object: "I'll rotate the keys", but not "I'll rotate them".
 _PLAIN_PROMISE = re.compile(
     r"(?:.*, |(?:\S+ ){0,3}?)(?:i will|i am going to|^will|we will(?=.* by )) (?:also )?"
     r"(?!(?:be|have|see|try|need) )\w+ (?!(?:it|this|that|them|to|if|a look)\b)\w"
@@ -38,14 +38,14 @@ _A_LIMIT = re.compile(r"\b(?:by|before|needs?|must|have to)\b")
 _MOST_WORDS = 20
 
 
-def standing_of(commitment: Commitment, tie: Tie, *, was_reported: bool) -> Standing:
+def standing_of(commitment: Commitment, match: IssueMatch, *, was_reported: bool) -> Standing:
     if commitment.kind == "completion" or commitment.is_confirmed:
         return "finding"
     if _LAUGHTER.search(commitment.statement):
         return "talk"
-    words, is_tracked = plain_words(commitment.statement), tie.by == "name"
+    words, is_tracked = plain_words(commitment.statement), match.by == "name"
     is_in_chat = commitment.conversation.source == "slack"
-    if commitment.kind not in PROMISES and (not is_in_chat or _is_on_the_record(commitment, tie)):
+    if commitment.kind not in PROMISES and (not is_in_chat or _is_on_the_record(commitment, match)):
         return "finding"
     if not commitment.days and assents(words) and not _accepts_work(commitment):
         return "talk"
@@ -86,18 +86,18 @@ def _accepts_work(yes: Commitment) -> bool:
     return bool(yes.parent and yes.was_asked_for and not _AT_ONCE.search(yes.parent.text))
 
 
-def _is_on_the_record(commitment: Commitment, tie: Tie) -> bool:
+def _is_on_the_record(commitment: Commitment, match: IssueMatch) -> bool:
     """It is about an issue, or was written down as an action item."""
     if commitment.kind != "action_item":
-        return bool(tie.numbers)
+        return bool(match.numbers)
     is_listed = any(after_heading(each) is not None for each in sentences_in(commitment.remark.text))
     return is_listed or (
-        tie.by == "name" and bool(commitment.days or _PLAIN_TASK.search(commitment.statement))
+        match.by == "name" and bool(commitment.days or _PLAIN_TASK.search(commitment.statement))
     )
 
 
 def _is_plain(commitment: Commitment, words: str) -> bool:
-    """Said on its own, and in so many words. The weights know only the work that open projects do."""
+    """Short and explicit. These need no score, since the weights know only open-source projects' work."""
     remark = commitment.remark
     is_alone = remark is commitment.conversation.remarks[0] and remark.text.count(" ") < _MOST_WORDS
     is_short = words.count(" ") < _MOST_WORDS and "`" not in commitment.statement

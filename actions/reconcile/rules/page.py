@@ -34,7 +34,16 @@ def wording_of(
 ) -> ReconciliationReport:
     now, previous = week.window.now, history.previous
     seen = {finding for report in history.reports if report.week < history.week for finding in report.boxes}
-    still_found = {id for each in week.reconciled.findings if previous for id in each.commitment.ids}
+    # An older one is listed if it was a finding until now, so that it does not vanish unseen.
+    less_likely = [
+        each
+        for each in week.reconciled.less_likely
+        if (each.commitment.remark.at >= week.window.since or each.commitment.is_among(seen))
+        and not each.commitment.is_among(history.dismissed)
+    ]
+    still_found = {
+        id for each in (*week.reconciled.findings, *less_likely) if previous for id in each.commitment.ids
+    }
     gone = (
         _looked_for(previous, week) - still_found - history.dismissed - expired.keys()
         if previous and not week.positions.behind
@@ -45,11 +54,6 @@ def wording_of(
         (each.source, remark) for each in week.conversations for remark in each.remarks if remark.is_current
     ]
     read = Counter(source for source, remark in current if remark.at >= week.window.since)
-    less_likely = [
-        each
-        for each in week.reconciled.less_likely
-        if each.commitment.remark.at >= week.window.since and not each.commitment.is_among(history.dismissed)
-    ]
     first = min((remark.at for _, remark in current), default=now)
     return ReconciliationReport(
         date=f"{now:%Y-%m-%d}",

@@ -50,7 +50,7 @@ class Rows:
             source=Link(f"Slack message, {day}", url),
             in_slack=remark.message is not None,
             issues=[self._issue(each) for each in finding.trackers[:_MOST_ISSUES]],
-            is_guess=finding.tie.by == "title",
+            is_guess=finding.match.by == "title",
         )
         if not self._may_copy(remark):
             return row

@@ -5,7 +5,7 @@ from functools import cache
 
 from actions.reconcile.gather.record import RepositoryRecord
 from actions.reconcile.rules.commitments import Commitment
-from actions.reconcile.rules.find_issue import Linker, Tie
+from actions.reconcile.rules.find_issue import IssueMatch, Linker
 from onrecord.settings import Settings
 
 _STRONGEST_FIRST = ("name", "thread", "title")
@@ -18,19 +18,19 @@ class Linkers:
         self._here, self._records, self._settings = repository.lower(), records, settings
         self._linker = cache(self._new_linker)
 
-    def tie(self, commitment: Commitment) -> Tie:
+    def match(self, commitment: Commitment) -> IssueMatch:
         """It goes to the repository that tracks it, or else to its channel's own."""
         if (message := commitment.remark.message) is None:
-            return self._linker(self._here, True).tie(commitment)
+            return self._linker(self._here, True).match(commitment)
         names = [name.lower() for name in self._settings.repositories_for(message.channel_id)]
-        ties = {
-            name: self._linker(name, name == names[0]).tie(commitment)
+        matches = {
+            name: self._linker(name, name == names[0]).match(commitment)
             for name in names
             if name in self._records
         }
-        tracking = (name for name, tie in ties.items() if tie.numbers)
-        owner = min(tracking, key=lambda name: _STRONGEST_FIRST.index(ties[name].by), default=names[0])
-        return ties[owner] if owner == self._here else Tie("elsewhere")
+        tracking = (name for name, match in matches.items() if match.numbers)
+        owner = min(tracking, key=lambda name: _STRONGEST_FIRST.index(matches[name].by), default=names[0])
+        return matches[owner] if owner == self._here else IssueMatch("elsewhere")
 
     def _new_linker(self, name: str, is_home: bool) -> Linker:
         return Linker(self._records[name], self._settings.github_server_url, is_home=is_home)
