@@ -151,6 +151,41 @@ def test_metadata_does_not_name_the_repository_and_still_leads_a_reply_to_its_is
     assert "Only on iOS" in issue.comments[0].body
 
 
+@pytest.mark.parametrize("is_routed", [False, True])
+def test_after_a_new_slack_token_a_reply_still_reaches_its_issue(team, hub, slack, github, env, is_routed):
+    env["ONRECORD_SYNC_THREADS"] = "true"
+    ts, issue = (root := team.say(), hub.route(root)) if is_routed else team.file()
+    slack.token = env["SLACK_BOT_TOKEN"] = "xoxb-replaced"
+
+    SteppedBridge(env, slack).send(slack.message_event("C1", team.say("Only on iOS", ts)))
+    team.dispatched(github.dispatches[-1])
+
+    assert "Only on iOS" in issue.comments[0].body
+
+
+def test_after_a_new_slack_token_a_thread_that_joined_an_issue_files_no_other(team, slack, github, env):
+    original = github.add_issue("Login")
+    team.mark(root := team.say("It fails for us, same as #1"))
+    slack.token = env["SLACK_BOT_TOKEN"] = "xoxb-replaced"
+
+    team.mark(team.say("It fails on Firefox too", root))
+
+    assert github.issues() == [original]
+    assert "Firefox" in original.comments[-1].body
+
+
+def test_an_address_that_an_earlier_release_left_in_the_clear_is_still_read(team, slack, github, env):
+    env["ONRECORD_SYNC_THREADS"] = "true"
+    ts, issue = team.file()
+    metadata = slack.message("C1", slack.posts[0].ts)["metadata"]
+    metadata["event_payload"] = {"key": metadata["event_payload"]["key"], "github_url": issue.html_url}
+
+    SteppedBridge(env, slack).send(slack.message_event("C1", team.say("Only on iOS", ts)))
+    team.dispatched(github.dispatches[-1])
+
+    assert "Only on iOS" in issue.comments[0].body
+
+
 def test_a_new_slack_token_repeats_nothing(team, slack, github, env):
     ts, _ = team.file()
     slack.token = env["SLACK_BOT_TOKEN"] = "xoxb-replaced"
