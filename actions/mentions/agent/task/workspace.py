@@ -27,6 +27,7 @@ class Workspace:
         self._home.mkdir()
         self.clone = Clone(root)
         self.set_aside: str | None = None
+        self._is_a_dry_run = isinstance(source, Checkout)
         if isinstance(source, Checkout):
             self.clone.borrow_from(source.root)
             self._base = self.head = source.commit
@@ -66,7 +67,10 @@ class Workspace:
             return False
 
     def _set_up(self, script: str) -> None:
-        """It has the network, so it runs only the default branch's code."""
+        """It has the network, so it runs only the default branch's code, and never in a dry run."""
+        if self._is_a_dry_run:
+            self._setup_trouble = "[A dry run skips the team's set-up, so tools may be missing.]\n"
+            return
         self.clone.switch_to(self._base)
         ended = self._in_sandbox(["sh", "-ec", script], with_network=True)
         if ended.status != 0:

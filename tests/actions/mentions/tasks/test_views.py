@@ -115,6 +115,16 @@ def test_a_dry_run_plans_a_task_with_its_channel_and_the_pull_requests_tab(plan,
     assert planned["furnish_code_channel"]["pull_request_tab"].endswith("/acme/app/pull/NEW")
 
 
+def test_a_dry_run_leaves_out_the_set_up_which_would_have_the_network(plan, model, env):
+    env["ONRECORD_CODE_SETUP"] = "exit 1"
+    model.script(*FIX)
+
+    plan("<@UBOT> fix the login")
+
+    assert "set-up failed" not in model.results[3]
+    assert "A dry run skips the team's set-up" in model.results[3]
+
+
 @pytest.mark.parametrize("allowed", ["C1", None])
 def test_a_dry_run_shows_the_page_as_slack_would_get_it(plan, model, env, allowed):
     env["SLACK_ALLOWED_CHANNEL_IDS"] = allowed
