@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from onrecord.core.errors import NOT_INSTALLED, tolerating
+from onrecord.github.source import GitHubSource
 from onrecord.hub import runs_in, serves
 from onrecord.keys.markers import own_messages
 from onrecord.keys.triggers import SlackThread
@@ -64,13 +65,15 @@ class ReminderStore:
         listed = {name.lower() for name in settings.watch_repositories}
         by_the_app = {name.lower() for name in settings.repositories if settings.has_app} - listed
 
-        def look_up(name: str, number: int) -> Issue | None:
-            is_ours = name.lower() in (repository.lower(), *by_the_app)
-            return (services if is_ours else elsewhere).github(name).issue(number)
+        def reader_of(name: str) -> GitHubSource:
+            return (services if name.lower() in (repository.lower(), *by_the_app) else elsewhere).github(name)
 
         def is_secret(name: str) -> bool:
-            is_private = name.lower() in by_the_app and services.github(name).repository().private
-            return is_private and not services.github(repository).repository().private
+            if name.lower() in listed or services.github(repository).repository().private:
+                return False
+            with tolerating(404):  # The look-up that follows then finds nothing, and says what to do.
+                return reader_of(name).repository().private
+            return False
 
         def read_others() -> Iterator[ReminderStore]:
             names = (settings.repository, *map(settings.repository_for, settings.slack_allowed_channel_ids))
@@ -84,7 +87,7 @@ class ReminderStore:
             services.unfiltered.slack,
             Ledger.read(services.github(repository)),
             current_time(),
-            look_up,
+            lambda name, number: reader_of(name).issue(number),
             Copies(services.unfiltered.slack),
             is_served=lambda name: (
                 name.lower() in by_the_app and runs_in(name, services) == settings.repository

@@ -110,6 +110,21 @@ def test_a_guest_cannot_choose_a_repository_that_the_channel_does_not_file_in(as
     assert github.issues(MOBILE) == []
 
 
+@pytest.mark.parametrize("request_text", ["what is open?", f"what is open in {MOBILE}?"])
+def test_an_outside_channel_that_shares_its_repository_gets_no_other(
+    ask, model, team, slack, github, request_text
+):
+    slack.channel("C1").info["is_ext_shared"] = True
+    github.add_issue("Crash for Zanzibar", repo=MOBILE)
+    model.script(use("list_issues"), going_to(MOBILE), use("get_issue", number=1), reply("See #1."))
+    channels = {"C1": {"share_repository": True}, "C2": {"repository": MOBILE}}
+
+    ask(request_text, ONRECORD_CHANNELS=json.dumps(channels))
+
+    assert "Zanzibar" not in str(model.results)
+    assert team.heard() == ["See #1."]
+
+
 @pytest.mark.parametrize("is_private", [True, False])
 def test_a_terminal_has_the_others_too_unless_it_writes_in_public(
     model, github, onrecord, tmp_path, is_private

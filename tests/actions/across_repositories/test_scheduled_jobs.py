@@ -268,6 +268,26 @@ def test_words_that_fit_reminders_of_two_ledgers_cancel_neither(reminding, hub):
     assert f"any of {', '.join(ids)}" in reminding.say("!reminders cancel call Bo")
 
 
+@pytest.mark.parametrize("command", ["!reminders", "!reminders pause Zanzibar", "!reminders cancel mobile#1"])
+def test_an_outside_channel_is_shown_nothing_of_another_channels_reminders(reminding, slack, github, command):
+    github.add_issue("Crash", repo=MOBILE)
+    reminding.set("!remind me tomorrow at 9 to call Zanzibar", channel="C2")
+    reminding.set("!watch #1", channel="C2")
+    slack.channel("C1").info["is_ext_shared"] = True
+
+    assert reminding.say(command) == "I have answered privately."
+
+
+def test_a_public_ledger_names_no_private_repository_that_a_persons_token_reaches(reminding, github, env):
+    del env["ONRECORD_GITHUB_APP_ID"], env["ONRECORD_GITHUB_APP_PRIVATE_KEY"]
+    env["GITHUB_TOKEN"] = github.actions_token("acme/app", MOBILE)
+    github.repo.private = False
+    github.add_issue("Crash", repo=MOBILE)
+
+    assert "is private" in reminding.say("!watch mobile#1")
+    assert github.issues() == []
+
+
 def test_a_public_ledger_takes_no_watch_on_a_private_repository(reminding, github):
     github.repo.private = False
     github.add_issue("Crash", repo=MOBILE)
