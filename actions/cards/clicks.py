@@ -10,6 +10,7 @@ from functools import partial
 from actions.cards.redraw import cards_of, private_card, withdrawn_card
 from actions.cards.rules import LOCKED, decide, was_begun
 from actions.cards.situation import Situation, locate
+from actions.cards.tell_outsiders import tell_outsiders_of_undo
 from actions.forget.command import forget_for
 from actions.runtime.session import LiveSession, Session
 from actions.shared.requests import carry_out_requests
@@ -95,7 +96,9 @@ def carry_out(click: Click, session: Session) -> Skip | None:
         return _ALREADY
     if not _publish(now, steps) or (now := _read(click, session)) is None:
         return None
-    if click.control != Control.UNDO or _remove_text(now, f"{click.key}:text"):
+    if click.control != Control.UNDO or (
+        _remove_text(now, f"{click.key}:text") and tell_outsiders_of_undo(now)
+    ):
         _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
     return None
 
@@ -110,7 +113,7 @@ def _undo_join(now: Situation) -> Skip | None:
     start = len(session.report.outcomes)
     if _remove_text(now, f"{click.key}:text"):
         session.publisher.publish_quietly(withdrawn_card(click, now.issue, session))
-    if _went_well(session, start):
+    if _went_well(session, start) and tell_outsiders_of_undo(now):
         _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
     return None
 

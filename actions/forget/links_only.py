@@ -25,6 +25,14 @@ _NOTED_IMAGES = "<!-- onrecord:v1 images="
 _STAYS = re.compile(r"<!-- onrecord:v1 (?:updates=[0-9a-f,]+|read=[0-9.]+) -->|Closes #[0-9]+")
 _PREFIX = re.compile(r"\[[^\]]{1,30}\]:? ")
 _WORDLESS = re.compile(r"(?:Message|Request) of [0-9-]{10} [0-9:]{5} UTC(?: \([0-9]+\))?")
+# The lines of a text that was written where nothing may be copied. Any other line may hold Slack's words.
+_LINK = r"\(https://[^\s()]+\)"
+_ONLY_A_LINK = re.compile(
+    rf"|<!-- onrecord:v1 (?:key|read|version)=[\w.:=/ -]+ -->"
+    rf"|The text stays in Slack\. \[Read it there\]{_LINK}\."
+    rf"|\*\*Source:\*\* \[Slack message\]{_LINK}(?:, marked `:[\w+-]+:`)?"
+    rf"|There is \[a new reply\]{_LINK} in the Slack thread\."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,10 @@ class LinksOnly:
     # Each that we have given it, without its prefix. Other texts may quote these.
     titles: Sequence[str] = ()
     is_renamed: bool = False
+
+    @property
+    def has_nothing_to_remove(self) -> bool:
+        return not (self.titles or self.item.closes) and all(map(_ONLY_A_LINK.fullmatch, self.parts.ours))
 
 
 def links_only(text: Text, messages: Messages) -> LinksOnly:

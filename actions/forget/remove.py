@@ -148,6 +148,9 @@ class Removal:
             self._images.setdefault(text.repository, []).extend(plan.images)
         if text.marker.thread:
             self._threads[text.marker.thread] = None
+        if plan.has_nothing_to_remove and not text.is_pull:
+            return None
+        result.had_text = True
         changes: list[Change] = ["draft" if plan.item.closes else "text"]
         if self._edit(text, plan.item, [*changes, "title"] if plan.item.title else changes):
             result.inexact += [text] * (not plan.parts.is_exact)

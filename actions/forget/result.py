@@ -31,6 +31,8 @@ class ForgetResult:
     merged: list[Text] = field(default_factory=list)
     withdrawn: list[Text] = field(default_factory=list)
     is_recorded: bool = False
+    # False where only links to the messages were ever written.
+    had_text: bool = False
 
     def remove(self, text: Text, changes: list[Change]) -> None:
         self.removed.append(Removed(place=self._link(text), changes=changes))
@@ -57,6 +59,7 @@ class ForgetResult:
             merged=[self._link(each) for each in self.merged],
             withdrawn=[self._link(each) for each in self.withdrawn],
             is_recorded=self.is_recorded,
+            had_text=self.had_text,
             images_branch=BRANCH if any(each.what == "images" for each in self.left) else None,
         )
         return UnfinishedComment(**dict(told), left=self.left, resume=resume) if self.left else told

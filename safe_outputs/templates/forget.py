@@ -44,6 +44,7 @@ class ForgetAnswer(GitHubTemplate):
     merged: list[Link | None] = []
     withdrawn: list[Link | None] = []
     is_recorded: bool
+    had_text: bool = True
     # Set where images are still on it.
     images_branch: str | None
 

@@ -10,6 +10,7 @@ OutsideNews = Literal[
     "added",
     "held",
     "not-recorded",
+    "taken-back",
     "too-many",
     "accepted",
     "needs-info",

@@ -310,3 +310,17 @@ def test_someone_who_reacts_again_after_an_undo_is_told_what_to_do(card, team, s
     [notice] = slack.ephemerals
     assert (notice.args["user"], github.issues()) == ("U2", issues)
     assert "File an issue" in notice.text
+
+
+@pytest.mark.parametrize("control", ["undo", "remove-text"])
+def test_where_nothing_was_copied_nothing_is_said_to_be_removed(team, slack, github, control):
+    slack.scopes |= {"groups:history", "groups:read"}
+    slack.add_channel("C1", "support", private=True)
+    _, issue = team.file()
+    body = issue.body
+
+    Card(team, slack).use(control)
+
+    assert issue.body == body
+    assert "No Slack text had been copied here" in issue.comments[0].body
+    assert "old text" not in issue.comments[0].body

@@ -85,4 +85,20 @@ def test_among_outsiders_the_shortcut_gives_the_card_again(team, slack, github):
 
     assert "Zanzibar" not in original.comments[0].body
     assert "taken back" in notices(slack)[-1].text
-    assert len(slack.posts) == 1
+    [_, taken_back] = team.heard()
+    assert taken_back.startswith("We are no longer tracking this.")
+
+
+def test_outsiders_hear_of_an_undo_only_when_their_last_issue_goes(team, hub, slack, github):
+    slack.channel("C1").info["is_ext_shared"] = True
+    root, _ = team.file()
+    first = Card(team, slack)
+    hub.route(root)
+    second = Card(team, slack)
+    told = team.heard()
+
+    second.use("undo")
+    assert team.heard() == told
+
+    first.use("undo")
+    assert team.heard()[-1].startswith("We are no longer tracking this.")

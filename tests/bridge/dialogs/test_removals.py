@@ -6,6 +6,8 @@ from tests.rig.github.api.runs import run_of
 from tests.rig.stepped_bridge import SteppedBridge
 from tests.rig.team import REPORT
 
+TAKEN_BACK = "We are no longer tracking this. If you still need help, please tell us here."
+
 
 @pytest.fixture
 def bridge(team, slack, env):
@@ -42,7 +44,7 @@ def test_within_five_minutes_it_is_an_undo(bridge, run_all, team, slack, github,
     issue = github.issue(1)
     assert (run_all(), issue.state_reason) == (1, "not_planned")
     assert "Safari" not in issue.title + issue.body
-    assert not [text for text in team.heard() if "plan" in text]
+    assert team.heard()[1:] == [TAKEN_BACK] * is_outside
 
 
 def test_it_waits_for_a_run_that_had_already_read_the_reaction(bridge, run_all, team, slack, github):
