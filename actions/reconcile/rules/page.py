@@ -21,6 +21,7 @@ from safe_outputs.templates.reconciler import FINDING_OF, Count, ExpiredRow, Rec
 MOST_ROWS = 40
 _MOST_DISMISSED_SHOWN = 15
 _MOST_NOTES = 8
+_MOST_LESS_LIKELY = 25
 
 
 def wording_of(
@@ -33,7 +34,16 @@ def wording_of(
 ) -> ReconciliationReport:
     now, previous = week.window.now, history.previous
     seen = {finding for report in history.reports if report.week < history.week for finding in report.boxes}
-    still_found = {id for each in week.reconciled.findings if previous for id in each.commitment.ids}
+    # An older one is listed if it was a finding until now, so that it does not vanish unseen.
+    less_likely = [
+        each
+        for each in week.reconciled.less_likely
+        if (each.commitment.remark.at >= week.window.since or each.commitment.is_among(seen))
+        and not each.commitment.is_among(history.dismissed)
+    ]
+    still_found = {
+        id for each in (*week.reconciled.findings, *less_likely) if previous for id in each.commitment.ids
+    }
     gone = (
         _looked_for(previous, week) - still_found - history.dismissed - expired.keys()
         if previous and not week.positions.behind
@@ -56,6 +66,8 @@ def wording_of(
             if kinds[kind]
         ],
         rows=[rows.row(each, is_carried=not seen.isdisjoint(_ids(each))) for each in findings[:MOST_ROWS]],
+        less_likely=[rows.row(each) for each in less_likely[:_MOST_LESS_LIKELY]],
+        less_likely_total=len(less_likely),
         dismissed=list(islice(_ticked_rows(week, history, rows), _MOST_DISMISSED_SHOWN)),
         expired=list(_expired_rows(expired, week, history)),
         previous=previous and Link.to_issue(previous.issue.number, quiet_url(previous.issue.html_url)),
