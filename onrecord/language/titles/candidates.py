@@ -22,7 +22,7 @@ _START = pattern_of(
 )
 _END = pattern_of(
     rf"{_BREAK}|[、，；]| \(|, (?={_OPENER}|(?:the|and|or|like|as|just|not|\w+ing) )|,? (?={_RUN_ON}"
-    rf"|(?:and|or|so) {_OPENER}|and (?:\w+ed|(?:am )?get\w*|got) |(?:because|but|so that|since|although"
+    rf"|(?:and|or|so) {_OPENER}|and (?:\w+ed|(?:am )?get\w*|got) |(?:because|but(?! not)|so that|since"
     r"|such as|e\.g\.?|i\.e\.?|which|where|while|(?:even )?(?:if|though|when)|in order|instead|rather) )"
 )
 _LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")

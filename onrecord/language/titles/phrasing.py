@@ -39,7 +39,7 @@ _HEDGES = (
 _REPLACEMENTS = {
     "|".join(_HEDGES): "",
     rf"{_KNOW} (?:if|whether)": "whether ",
-    r"whether (there|it)'s": r"is \1 ",
+    r"whether (there|it)'s(?! been)": r"is \1 ",
     r"whether ((?:[^ ,]+ ){1,4}?)(is|are|can|could|should|would|will|has(?= been))": r"\2 \1",
     r"whether ((?:[^ ,]+ ){1,3}?)(support|provide|allow|work|exist|handle|need)s": r"does \1\2 ",
     r"how (?:(?:do|can|could|would|should) (?:i|we|you|one)|(?:i|we) (?:can|could))(?! go )": "how to ",

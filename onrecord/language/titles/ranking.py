@@ -54,6 +54,7 @@ def features_of(
         for side, dropped in (("dropped_before", before), ("dropped_after", after)):
             features += [f"{side}:{_kind(dropped)}"] * bool(dropped)
             features += _at_least(f"topics_{side}", len(topic_words(dropped)), 1, 3, 6)
+        features += ["dropped_after:but"] * (form == "clause" and after.lstrip(", ").startswith("but "))
         if place is not None:
             own, earlier = source.sentences[place], [s for s in source.sentences[:place] if len(s.topics) > 1]
             features += [f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}"]
