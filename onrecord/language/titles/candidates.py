@@ -78,7 +78,7 @@ def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
     """From each place where a clause starts, to the places where one ends."""
     sentence = re.sub(r'^[("]([^()"]*?)[.?]?[)"]$', r"\1", tidied(_NOISE.sub("", said))[:_LONGEST_SENTENCE])
     starts = [found.end() for found in _START.finditer(sentence) if is_closed(sentence[: found.start()])]
-    for start in [0, *starts[:_MOST_CLAUSES]]:
+    for start in [0, *starts[: 0 if _DECIDED.search(said[:30]) else _MOST_CLAUSES]]:
         before = sentence[: max(len(sentence) - len(rest := reworded(sentence[start:])), start)]
         if QUESTION.match(rest) and start and "?" not in said and rest == sentence[start:]:
             continue  # As in "but is not showing", which has lost its subject.

@@ -73,6 +73,7 @@ def test_a_messy_thread_gets_the_expected_wording(name):
         "Any user can delete another team's invoices",
         "What's new dialog crashes on Android",
         "My Tasks page is blank",
+        "We decided to keep the date but start with twenty accounts",
         "Getting started page has a broken link",
         "Не работает вход через Google",
         "لا يعمل تسجيل الدخول",
