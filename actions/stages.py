@@ -7,12 +7,12 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from actions.handoff import Gathered, Proposed, seal, unseal
-from actions.improving.filed import FiledIssue, filed_in, sealed
-from actions.improving.job import improve
 from actions.mentions import job as mentions
 from actions.mentions.turn.handed import Handed, PublishSession
 from actions.model.ask import AnswerReplay, QuestionCollector, answer_all
 from actions.registry import entry_point
+from actions.retitle.filed import FiledIssue, filed_in, sealed
+from actions.retitle.job import improve
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession
 from actions.shared.missing_access import reporting_missing_access

@@ -29,8 +29,8 @@ def mrkdwn(text: str) -> Block:
 
 
 @dataclass(frozen=True)
-class Drawn:
-    """What a card in Slack says of itself, in the id of its line of facts."""
+class CardStamp:
+    """Which issue a posted card shows, and its version. It is stored in the `block_id` of the facts."""
 
     version: str
     ref: CardRef
@@ -71,7 +71,7 @@ class Card:
         issue = scope.made_by(self.issue.temporary_id).issue
         return replace(self, issue=issue) if issue else None
 
-    def drawn(self, settings: Settings) -> Drawn:
+    def stamp(self, settings: Settings) -> CardStamp:
         issue = self._issue
         ref = CardRef(
             issue.repository,
@@ -82,17 +82,17 @@ class Card:
             as_seen(issue.title),
             self.likely,
         )
-        return Drawn(digest(self._facts(settings).model_dump_json(), *self._controls(settings))[:12], ref)
+        return CardStamp(digest(self._facts(settings).model_dump_json(), *self._controls(settings))[:12], ref)
 
     def blocks(self, text: str, scope: Scope) -> list[Block]:
-        drawn, controls = self.drawn(scope.settings), self._controls(scope.settings)
+        stamp, controls = self.stamp(scope.settings), self._controls(scope.settings)
         blocks: list[Block] = [{"type": "section", "text": mrkdwn(text)}]
         if not self.is_joined:
             facts = scope.slack_text(scope.slack_markdown(self._facts(scope.settings)), None)
-            blocks.append({"type": "context", "block_id": str(drawn), "elements": [mrkdwn(facts)]})
+            blocks.append({"type": "context", "block_id": str(stamp), "elements": [mrkdwn(facts)]})
         if controls:
             blocks.append(
-                {"type": "actions", "block_id": str(drawn.ref), "elements": self._elements(controls)}
+                {"type": "actions", "block_id": str(stamp.ref), "elements": self._elements(controls)}
             )
         return blocks
 
@@ -160,7 +160,7 @@ def as_read(blocks: Sequence[Block]) -> str:
     """What a card shows under its text, for a terminal. Other blocks give nothing."""
     lines = []
     for block in blocks:
-        if Drawn.parse(str(block.get("block_id"))):
+        if CardStamp.parse(str(block.get("block_id"))):
             lines.append(block["elements"][0]["text"])
         elif CardRef.parse(str(block.get("block_id"))):
             *buttons, menu = block["elements"]

@@ -1,15 +1,15 @@
-"""Carries out what people ask of an issue from Slack.
+"""Carries out clicks on an issue's card.
 
-The change comes first, and then the comment that credits it. That comment is the record that a click is done.
+The change comes first, and then the credit: a comment that says who asked, and marks the click as done.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
+from actions.cards.click_context import ClickContext, locate
 from actions.cards.redraw import cards_of, private_card, withdrawn_card
 from actions.cards.rules import LOCKED, decide, was_begun
-from actions.cards.situation import Situation, locate
 from actions.cards.tell_outsiders import tell_outsiders_of_undo
 from actions.forget.command import forget_for
 from actions.runtime.session import LiveSession, Session
@@ -42,7 +42,7 @@ _ALREADY = Skip(code="not-possible", detail="The issue is like that already.")
 
 
 def carry_out_clicks(repository: str, number: int, thread: SlackThread, session: Session) -> int:
-    """All that are recorded in a thread for that issue. Returns how many it dealt with."""
+    """Carries out a thread's waiting clicks on that issue. Returns how many there were."""
     return carry_out_requests(
         thread,
         session,
@@ -55,7 +55,7 @@ def carry_out_clicks(repository: str, number: int, thread: SlackThread, session:
 def carry_out_stray_clicks(
     repository: str, number: int, threads: Collection[SlackThread], session: Session
 ) -> None:
-    """From threads other than the one that the issue names. It costs one call for each channel."""
+    """The same, for threads that the issue was not filed from. It costs one call for each channel."""
     settings = session.settings
     for channel_id in sorted(
         {each.channel_id for each in threads if not channel_denial(each.channel_id, settings)}
@@ -69,108 +69,114 @@ def carry_out_stray_clicks(
 
 
 def carry_out(click: Click, session: Session) -> Skip | None:
-    """For anything that acts for a person, and runs in the issue's concurrency group.
+    """Carries out one click, or one change that the agent proposed for a person.
 
     It may be called again with the same click. A skip says why nothing was done.
     """
-    if (now := _read(click, session)) is None:
+    if (context := _read(click, session)) is None:
         return _GONE
-    if now.was_carried_out():
+    if context.was_carried_out():
         return None
-    if refusal := _denial(now):
+    if refusal := _denial(context):
         return refusal
     if click.control == Control.REMOVE_TEXT:
-        if not now.is_a_repeat():
-            _remove_text(now, now.key)
+        if not context.is_a_repeat():
+            _remove_text(context, context.key)
         return None
     if click.control == Control.UNDO_JOIN:
-        return _undo_join(now)
-    if isinstance(change := decide(now), Skip):
+        return _undo_join(context)
+    if isinstance(change := decide(context), Skip):
         # People tidy up after an Undo by taking their reaction off.
-        is_done = now.is_a_repeat() or (click.by_reaction and was_undone(now.issue, now.github))
+        is_done = context.is_a_repeat() or (click.by_reaction and was_undone(context.issue, context.github))
         return None if is_done else change
-    steps = _steps(now, change)
-    if not steps and now.is_a_repeat():
+    steps = _steps(context, change)
+    if not steps and context.is_a_repeat():
         return None
-    if not (steps or was_begun(now) or click.description):
+    if not (steps or was_begun(context) or click.description):
         return _ALREADY
-    if not _publish(now, steps) or (now := _read(click, session)) is None:
+    if not _publish(context, steps) or (context := _read(click, session)) is None:
         return None
     if click.control != Control.UNDO or (
-        _remove_text(now, f"{click.key}:text") and tell_outsiders_of_undo(now)
+        _remove_text(context, f"{click.key}:text") and tell_outsiders_of_undo(context)
     ):
-        _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
+        _publish(context, [AddComment(item_number=context.issue.number, wording=_credit(context))])
     return None
 
 
-def _undo_join(now: Situation) -> Skip | None:
-    """The credit is what ends the thread's tie to the issue."""
-    click, session = now.click, now.session
-    if click.thread not in reported_in(now.issue, now.github) or _is_from_its_thread(now):
-        return None if now.is_a_repeat() else _NOT_JOINED
-    if now.issue.locked:
+def _undo_join(context: ClickContext) -> Skip | None:
+    """Takes a report back from the issue that it was added to. The credit, written last, unlinks them."""
+    click, session = context.click, context.session
+    if click.thread not in reported_in(context.issue, context.github) or _is_from_its_thread(context):
+        return None if context.is_a_repeat() else _NOT_JOINED
+    if context.issue.locked:
         return LOCKED
     start = len(session.report.outcomes)
-    if _remove_text(now, f"{click.key}:text"):
-        session.publisher.publish_quietly(withdrawn_card(click, now.issue, session))
-    if _went_well(session, start) and tell_outsiders_of_undo(now):
-        _publish(now, [AddComment(item_number=now.issue.number, wording=_credit(now))])
+    if _remove_text(context, f"{click.key}:text"):
+        session.publisher.publish_quietly(withdrawn_card(click, context.issue, session))
+    if _went_well(session, start) and tell_outsiders_of_undo(context):
+        _publish(context, [AddComment(item_number=context.issue.number, wording=_credit(context))])
     return None
 
 
 def _carry_out_and_show(click: Click, session: Session) -> Skip | None:
-    """A private card cannot be changed in place, so whoever used one gets a new one."""
+    """Slack cannot edit an ephemeral card, so whoever clicked on one is sent a new one."""
     start = len(session.report.outcomes)
     skip = carry_out(click, session)
     is_changed = skip is None and _went_well(session, start) and not session.publisher.is_dry
-    now = _read(click, session) if is_changed else None
-    if now and not _is_from_its_thread(now):
+    context = _read(click, session) if is_changed else None
+    if context and not _is_from_its_thread(context):
         return skip
-    messages = session.slack.thread(click.channel_id, click.thread_ts) if now else ()
-    if now and not any(cards_of(now.issue, messages, session.slack, now.github)):
-        session.publisher.publish_quietly(private_card(click, now.issue, session.settings, now.github))
+    messages = session.slack.thread(click.channel_id, click.thread_ts) if context else ()
+    if context and not any(cards_of(context.issue, messages, session.slack, context.github)):
+        session.publisher.publish_quietly(
+            private_card(click, context.issue, session.settings, context.github)
+        )
     return skip
 
 
-def _read(click: Click, session: Session) -> Situation | None:
+def _read(click: Click, session: Session) -> ClickContext | None:
     if isinstance(session, LiveSession):
         session.services.forget()
     found = locate(click.card.repository, click.card.number, session)
-    return Situation(click, found.issue, found.github, session) if found else None
+    return ClickContext(click, found.issue, found.github, session) if found else None
 
 
-def _denial(now: Situation) -> Skip | None:
-    """Having reported an issue that was filed from another thread gives a right to one's own words only."""
-    click = now.click
-    is_theirs = click.control in (Control.REMOVE_TEXT, Control.UNDO_JOIN) or _is_from_its_thread(now)
+def _denial(context: ClickContext) -> Skip | None:
+    """Whoever added a report to another thread's issue has an author's rights only over that report."""
+    click = context.click
+    is_theirs = click.control in (Control.REMOVE_TEXT, Control.UNDO_JOIN) or _is_from_its_thread(context)
     card = click.card if is_theirs else replace(click.card, author="", filed_by="")
-    session = now.session
+    session = context.session
     return denial(click.control, click.user_id, card, click.channel_id, session.settings, session.slack)
 
 
-def _is_from_its_thread(now: Situation) -> bool:
-    marker = trusted_marker(now.issue, now.github)
-    return marker is not None and marker.thread == now.click.thread
+def _is_from_its_thread(context: ClickContext) -> bool:
+    marker = trusted_marker(context.issue, context.github)
+    return marker is not None and marker.thread == context.click.thread
 
 
-def _steps(now: Situation, change: Change) -> list[Output | Step]:
-    click, issue = now.click, now.issue
+def _steps(context: ClickContext, change: Change) -> list[Output | Step]:
+    click, issue = context.click, context.issue
     steps: list[Output | Step] = [ChangeIssue(issue=issue, change=change)] if change.left_for(issue) else []
-    if click.control == Control.MOVE and click.move_to and click.move_to.lower() != now.repository.lower():
+    if (
+        click.control == Control.MOVE
+        and click.move_to
+        and click.move_to.lower() != context.repository.lower()
+    ):
         steps.append(TransferIssue(item_number=issue.number, to=click.move_to))
     key = f"{click.key}:description"
-    if click.description and not (updates_in(issue.body).has(key) or now.is_a_repeat()):
-        wording = AddedDescription(by=now.by, text=click.description)
+    if click.description and not (updates_in(issue.body).has(key) or context.is_a_repeat()):
+        wording = AddedDescription(by=context.by, text=click.description)
         update = UpdateIssue(issue_number=issue.number, wording=wording, operation="prepend")
         steps.append(Step(update, key=key, follows=bool(steps)))
     return steps
 
 
-def _credit(now: Situation) -> ChangeComment:
-    click = now.click
-    original = now.github.issue(click.same_as) if click.same_as else None
+def _credit(context: ClickContext) -> ChangeComment:
+    click = context.click
+    original = context.github.issue(click.same_as) if click.same_as else None
     return ChangeComment(
-        by=now.by,
+        by=context.by,
         control=click.control,
         added=list(click.add),
         removed=list(click.remove),
@@ -179,16 +185,18 @@ def _credit(now: Situation) -> ChangeComment:
     )
 
 
-def _remove_text(now: Situation, key: str) -> bool:
-    start = len(now.session.report.outcomes)
-    forget_for(now.click, now.by, key, now.issue, now.session)
-    return _went_well(now.session, start)
+def _remove_text(context: ClickContext, key: str) -> bool:
+    start = len(context.session.report.outcomes)
+    forget_for(context.click, context.by, key, context.issue, context.session)
+    return _went_well(context.session, start)
 
 
-def _publish(now: Situation, items: Sequence[Output | Step]) -> bool:
-    start = len(now.session.report.outcomes)
-    now.session.publisher.publish_quietly(Batch(now.key, items, by_rules=True, repository=now.repository))
-    return _went_well(now.session, start)
+def _publish(context: ClickContext, items: Sequence[Output | Step]) -> bool:
+    start = len(context.session.report.outcomes)
+    context.session.publisher.publish_quietly(
+        Batch(context.key, items, by_rules=True, repository=context.repository)
+    )
+    return _went_well(context.session, start)
 
 
 def _went_well(session: Session, start: int) -> bool:

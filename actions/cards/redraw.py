@@ -17,7 +17,7 @@ from onrecord.settings import Settings
 from onrecord.slack.failures import OUT_OF_REACH
 from onrecord.slack.source import SlackSource
 from safe_outputs.batch import Batch
-from safe_outputs.cards import Card, Drawn, controls_on
+from safe_outputs.cards import Card, CardStamp, controls_on
 from safe_outputs.outputs.base import Output
 from safe_outputs.outputs.slack_post_ephemeral import SlackPostEphemeral
 from safe_outputs.outputs.slack_update_card import SlackUpdateCard
@@ -28,21 +28,21 @@ from safe_outputs.templates.ties import JoinUndoneReply
 
 def cards_of(
     issue: Issue, messages: Sequence[Message], slack: SlackSource, github: GitHubSource
-) -> Iterator[tuple[Message, Drawn]]:
-    """A transfer changes an issue's number, so the reply to its filing is also known by its key."""
+) -> Iterator[tuple[Message, CardStamp]]:
+    """The issue's cards among the messages. A transfer changes its number, so keys are matched too."""
     marker = trusted_marker(issue, github)
     reply_key = marker and marker.key.replace(":create_issue:", ":slack_post_message:")
     reply = own_messages(messages, slack.identity()).get(reply_key or "")
     for message in filter(slack.identity().wrote, messages):
-        drawn = Drawn.on(message)
-        if drawn and (drawn.ref.names(issue.repository, issue.number) or (reply and reply.ts == message.ts)):
-            yield message, drawn
+        stamp = CardStamp.on(message)
+        if stamp and (stamp.ref.names(issue.repository, issue.number) or (reply and reply.ts == message.ts)):
+            yield message, stamp
 
 
 def redraw(
     issue: Issue, messages: Sequence[Message], settings: Settings, slack: SlackSource, github: GitHubSource
 ) -> Iterator[Batch]:
-    """A plain reply, from before there were cards or in an outside channel, stays as it is."""
+    """Proposes an update for each outdated card. A reply with no card is left as it is."""
     if not messages:
         return
     channel_id = messages[0].channel_id
@@ -52,11 +52,11 @@ def redraw(
     cards = list(cards_of(issue, messages, slack, github))
     pull = _foremost(github.linked_pulls(issue.number)) if cards else None
     reports = len(reported_in(issue, github)) if cards else 1
-    for message, drawn in cards:
-        ref = drawn.ref
+    for message, stamp in cards:
+        ref = stamp.ref
         likely = ref.likely if ref.repository.lower() == issue.repository.lower() else 0
         card = Card(issue, thread, ref.author, ref.filed_by, pull, likely, reports)
-        if (wanted := card.drawn(settings)) != drawn:
+        if (wanted := card.stamp(settings)) != stamp:
             item = SlackUpdateCard(
                 message_ts=message.ts,
                 card=card,
@@ -68,7 +68,7 @@ def redraw(
 
 
 def redraw_now(repository: str, number: int, session: Session) -> None:
-    """After a change by a job's own token. That raises no event, so no post-back would."""
+    """Updates cards in this run. A change by a job's own token starts no post-back run that would."""
     # This run is not in the issue's concurrency group, so it looks again after it has drawn.
     for _ in range(2):
         if not (isinstance(session, LiveSession) and _redraw_afresh(repository, number, session)):
@@ -101,7 +101,7 @@ def private_card(click: Click, issue: Issue, settings: Settings, github: GitHubS
 
 
 def withdrawn_card(click: Click, issue: Issue, session: Session) -> Batch:
-    """For a join that is undone. Where its card was private, so is this."""
+    """Replaces a joined report's card after Undo. In an outside channel, it tells only who clicked."""
     slack, repository = session.slack, session.settings.as_configured(issue.repository)
     wording = JoinUndoneReply(issue=Link.to_issue(issue.number, issue.html_url))
     cards: list[Output] = [
@@ -124,7 +124,7 @@ def withdrawn_card(click: Click, issue: Issue, session: Session) -> Batch:
 
 
 def _foremost(pulls: Sequence[Issue]) -> Issue | None:
-    """The latest that is open or merged."""
+    """The pull request that the card shows: the latest that is open or merged."""
     return next((each for each in reversed(pulls) if each.is_open or each.is_merged), None)
 
 

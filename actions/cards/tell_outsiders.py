@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from actions.cards.situation import Situation, locate
+from actions.cards.click_context import ClickContext, locate
 from actions.shared.ties import has_left, is_a_duplicate
 from onrecord.core.errors import NOT_INSTALLED, tolerating
 from onrecord.github.source import issue_number_in
@@ -14,24 +14,26 @@ from safe_outputs.outputs.slack_post_message import SlackPostMessage
 from safe_outputs.templates.outsiders import OutsideReply
 
 
-def tell_outsiders_of_undo(now: Situation) -> bool:
+def tell_outsiders_of_undo(context: ClickContext) -> bool:
     """False if the post failed and a retry could help."""
-    session, thread = now.session, now.click.thread
+    session, thread = context.session, context.click.thread
     is_outside = session.publisher.audiences.is_outside(thread.channel_id, thread.ts)
     if not (is_outside and session.settings.posts_in(thread.channel_id)):
         return True
-    reported = set(_reported_issues(now))
-    if not reported or any(_is_still_tracked(*each, now) for each in reported):
+    reported = set(_reported_issues(context))
+    if not reported or any(_is_still_tracked(*each, context) for each in reported):
         return True
     post = SlackPostMessage.in_thread(thread, OutsideReply(news="taken-back"))
-    batch = Batch(f"{now.click.key}:told", [post], by_rules=True, thread=thread, repository=now.repository)
+    batch = Batch(
+        f"{context.click.key}:told", [post], by_rules=True, thread=thread, repository=context.repository
+    )
     return not any(each.went_wrong and each.may_pass for each in session.publisher.publish_quietly(batch))
 
 
-def _reported_issues(now: Situation) -> Iterator[tuple[str, int]]:
+def _reported_issues(context: ClickContext) -> Iterator[tuple[str, int]]:
     """The repository and number of each issue for which the thread got a reply."""
-    settings, slack = now.session.settings, now.session.slack
-    messages = slack.thread(now.click.channel_id, now.click.thread_ts)
+    settings, slack = context.session.settings, context.session.slack
+    messages = slack.thread(context.click.channel_id, context.click.thread_ts)
     for reply in own_messages(messages, slack.identity()).values():
         key, url = ReactionKey.parse(reply.key), reply.github_url or ""
         for name in settings.repositories if key and key.meaning == Meaning.INTAKE else ():
@@ -39,12 +41,12 @@ def _reported_issues(now: Situation) -> Iterator[tuple[str, int]]:
                 yield name, number
 
 
-def _is_still_tracked(repository: str, number: int, now: Situation) -> bool:
+def _is_still_tracked(repository: str, number: int, context: ClickContext) -> bool:
     with tolerating(NOT_INSTALLED, 403, 404, 410):
-        found = locate(repository, number, now.session)
-        if found is None or found.issue.html_url == now.issue.html_url:
+        found = locate(repository, number, context.session)
+        if found is None or found.issue.html_url == context.issue.html_url:
             return False
         issue, github = found.issue, found.github
         is_live = issue.is_open or is_a_duplicate(issue, github)
-        return is_live and not has_left(now.click.thread, issue, github)
+        return is_live and not has_left(context.click.thread, issue, github)
     return True

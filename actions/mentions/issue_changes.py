@@ -22,7 +22,7 @@ from onrecord.hub import postback_inputs
 from onrecord.records.slack import Message
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
-from safe_outputs.cards import Drawn
+from safe_outputs.cards import CardStamp
 from safe_outputs.link_policy import LinkPolicy
 from safe_outputs.refusals import Refusal
 from safe_outputs.templates.base import Link
@@ -144,8 +144,10 @@ def _unknown_name(change: ProposedChange, github: GitHubSource) -> str | None:
 def _cards(
     turn: Turn, messages: Sequence[Message], slack: SlackSource, github: GitHubSource
 ) -> dict[int, CardRef]:
-    drawn = filter(None, map(Drawn.on, filter(slack.identity().wrote, messages)))
-    shown = (replace(each.ref, seen="") for each in drawn if each.ref.names(turn.repository, each.ref.number))
+    stamps = filter(None, map(CardStamp.on, filter(slack.identity().wrote, messages)))
+    shown = (
+        replace(each.ref, seen="") for each in stamps if each.ref.names(turn.repository, each.ref.number)
+    )
     return {card.number: card for card in (*_filed_here(turn, messages, github), *shown)}
 
 

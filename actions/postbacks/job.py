@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from actions.cards.click_context import locate
 from actions.cards.clicks import carry_out_clicks, carry_out_stray_clicks
 from actions.cards.redraw import redraw, redraw_now
-from actions.cards.situation import locate
 from actions.forget.command import run_forget
 from actions.forget.remove import Reach
 from actions.postbacks.duplicates import carried_over, to_carry

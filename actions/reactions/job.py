@@ -5,18 +5,18 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from actions.reactions.destinations import Destination, Destinations
-from actions.reactions.every_message.filing import Filing
+from actions.reactions.every_message.filer import MessageFiler
 from actions.reactions.every_message.job import (
     due_in_files,
     file_messages,
-    filing_around,
+    filer_around,
     local_group,
     thread_once_filed,
 )
 from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import NewReactions
 from actions.reactions.nothing_to_do import tidy_up
-from actions.reactions.recording import is_recorded, record
+from actions.reactions.publish import is_recorded, publish_thread
 from actions.reactions.submissions import carry_out_submissions
 from actions.reactions.thread_context import ThreadContext
 from actions.runtime.event import Event
@@ -133,7 +133,7 @@ def _run_in(
         moved,
     )
     try:
-        record(context, session, filing_around(messages[0], context, session))
+        publish_thread(context, session, filer_around(messages[0], context, session))
     finally:
         _log_reactors(context, key, messages, session)
 
@@ -149,9 +149,9 @@ def dry_run(saved: "FixtureData", session: Session) -> None:
     )
     related = cache(lambda repository: RelatedIssues(saved.github_for(repository), saved.now))
     planned = set()
-    for filing, messages, unasked in due_in_files(saved, session):
+    for filer, messages, unasked in due_in_files(saved, session):
         planned.add((messages[0].channel_id, messages[0].ts))
-        _plan_thread(messages, saved, related, session, filing, unasked)
+        _plan_thread(messages, saved, related, session, filer, unasked)
     for messages in _threads_with_reactions(saved, settings):
         if denial := channel_denial(messages[0].channel_id, settings):
             keys = (key for message in messages for key in keys_on(message, settings))
@@ -167,7 +167,7 @@ def _plan_thread(
     saved: "FixtureData",
     related: Callable[[str], RelatedIssues],
     session: Session,
-    filing: Filing | None = None,
+    filer: MessageFiler | None = None,
     unasked: ReactionKey | None = None,
 ) -> None:
     settings = session.settings
@@ -185,7 +185,7 @@ def _plan_thread(
             related(repository),
             unasked=unasked,
         )
-        record(context, session, filing)
+        publish_thread(context, session, filer)
 
 
 def _threads_with_reactions(saved: "FixtureData", settings: Settings) -> Iterator[Sequence[Message]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from actions.reactions.gather import gather_ask
-from actions.reactions.recording import record
+from actions.reactions.publish import publish_thread
 from actions.runtime.session import Session
 from actions.shared.requests import carry_out_requests
 from actions.shared.ties import original_at
@@ -51,5 +51,5 @@ def _carry_out(submission: Submission, session: Session) -> Skip | None:
     if not submission.copies_the_thread:
         requests = [replace(each, asked_by=None) for each in context.requests]
         context = replace(context, requests=requests, rendered=(), images=(), channel_name=None)
-    record(context, session)
+    publish_thread(context, session)
     return None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from actions.runtime.session import Session
-from onrecord.cards.recorded import UNREADABLE, Recorded, outstanding
+from onrecord.cards.recorded import UNREADABLE, RecordedRequest, outstanding
 from onrecord.cards.requests import Click, Submission
 from onrecord.core.errors import NOT_GRANTED, RateLimited, ServiceError, Unavailable
 from onrecord.core.logs import working_on
@@ -65,7 +65,7 @@ def _attempt(carry_out: Callable[[Kind], Skip | None], request: Kind, session: S
     return None
 
 
-def _clear(recorded: Recorded, notice: RequestNotice | None, session: Session) -> None:
+def _clear(recorded: RecordedRequest, notice: RequestNotice | None, session: Session) -> None:
     """Not before the person has been told, unless they never can be."""
     thread, start = recorded.thread, len(session.report.outcomes)
     if notice:

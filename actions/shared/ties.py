@@ -1,4 +1,8 @@
-"""Looks up the threads that are tied to an issue, and the original that a duplicate stands for."""
+"""Looks up the threads that are tied to an issue, and the original of a duplicate.
+
+A thread is tied to an issue, and so hears its news, if the issue was filed from it or has our comment with
+its report or note. A duplicate's ties are copied to its original.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +40,7 @@ class Original:
 
 
 def original_at(number: int, github: GitHubSource, channel_id: str, settings: Settings) -> Original | None:
-    """For a duplicate, the end of its chain."""
+    """The issue for a report that says "same as #number". Duplicates are followed to their original."""
     issue = github.issue(number)
     for _ in range(LONGEST_CHAIN):
         further = issue and _original_here(issue, github)
@@ -49,12 +53,12 @@ def original_at(number: int, github: GitHubSource, channel_id: str, settings: Se
 
 
 def takes_reports(issue: Issue, github: GitHubSource) -> bool:
-    """GitHub takes no comment from us on a locked issue."""
+    """Whether a report can be added to it. GitHub takes no comment from us on a locked issue."""
     return is_work(issue, github) and not issue.locked
 
 
 def origin_of(issue: Issue, github: GitHubSource) -> tuple[Marker, SlackThread] | None:
-    """An older system's key gives the message that was reacted to, which may be a reply."""
+    """Its marker, and the thread that it was filed from. For a gh-aw issue, the ts may be a reply's."""
     marker = trusted_marker(issue, github)
     if marker is None or marker.key.endswith(DRAFT_SUFFIX):
         return None
@@ -64,9 +68,9 @@ def origin_of(issue: Issue, github: GitHubSource) -> tuple[Marker, SlackThread] 
 
 
 def ties_on(issue: Issue, github: GitHubSource, through: Sequence[int] = ()) -> list[Tie]:
-    """One for each thread, starting with the one that it was filed from."""
+    """One tie for each thread, the issue's own first. `through` guards against a loop of duplicates."""
     ties: dict[SlackThread, Tie] = {}
-    for tie in _marked_on(issue, github):
+    for tie in _all_ties(issue, github):
         known = ties.get(tie.thread)
         says_more = known is None or (tie.is_a_report and not known.is_a_report)
         if says_more and not tie.is_undone and _still_holds(tie, issue, github, through):
@@ -79,13 +83,13 @@ def reported_in(issue: Issue, github: GitHubSource) -> frozenset[SlackThread]:
 
 
 def has_left(thread: SlackThread, issue: Issue, github: GitHubSource) -> bool:
-    """It joined the issue, and that was undone."""
-    ties = [tie for tie in _marked_on(issue, github) if tie.thread == thread and tie.is_a_report]
+    """Whether the thread's report was added to the issue, and then taken back with Undo."""
+    ties = [tie for tie in _all_ties(issue, github) if tie.thread == thread and tie.is_a_report]
     return bool(ties) and all(tie.is_undone for tie in ties)
 
 
 def is_a_duplicate(issue: Issue, github: GitHubSource) -> bool:
-    """A label from before it was reopened does not count."""
+    """Whether it is closed or labelled as one. A label from before it was reopened does not count."""
     if issue.state_reason == "duplicate" and not issue.is_open:
         return True
     if not issue.has_label(labels.DUPLICATE):
@@ -99,7 +103,7 @@ def is_a_duplicate(issue: Issue, github: GitHubSource) -> bool:
 
 
 def original_of(issue: Issue, github: GitHubSource) -> Link | None:
-    """From GitHub's field, or else from a comment by someone with write access."""
+    """A duplicate's original, from GitHub's field, or else from a comment by someone with write access."""
     if issue.state_reason == "duplicate" and (marked := github.duplicate_of(issue.number)):
         return Link.to_issue(*marked)
     is_marked = issue.state_reason == "duplicate" or issue.has_label(labels.DUPLICATE)
@@ -123,14 +127,14 @@ def marked_at(issue: Issue, github: GitHubSource) -> datetime | None:
 def title_to_show(
     issue: Issue, github: GitHubSource, channel_id: str, settings: Settings, *, is_from_there: bool = False
 ) -> str:
-    """Unless it came from the thread, a title is someone's free text that nobody has reviewed."""
+    """The title, or "" if the channel may not get it. One from elsewhere is unreviewed free text."""
     takes_any = settings.takes_free_text(channel_id) and settings.safe_mode_in(channel_id) == "off"
     if not (takes_any or is_from_there) or Strangers(github).wrote(issue):
         return ""
     return without_prefix(issue.title) if github.is_ours(issue.user) else issue.title
 
 
-def _marked_on(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
+def _all_ties(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
     if origin := origin_of(issue, github):
         marker, thread = origin
         key = ReactionKey.parse(marker.key)
@@ -144,10 +148,10 @@ def _marked_on(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
 
 
 def _still_holds(tie: Tie, issue: Issue, github: GitHubSource, through: Sequence[int]) -> bool:
-    """Not once its duplicate is reopened, or is marked as another's."""
+    """A tie copied from a duplicate ends when that is reopened, or is given another original."""
     if not tie.through or (duplicate := github.issue(tie.through)) is None:
         return True
-    if all(each.thread != tie.thread for each in _marked_on(duplicate, github)):
+    if all(each.thread != tie.thread for each in _all_ties(duplicate, github)):
         return True  # After a transfer, the number is another issue's.
     original = None if tie.through in through else _original_here(duplicate, github)
     if original is None or original.number != issue.number:

@@ -16,7 +16,7 @@ from onrecord.reactions.every_message import is_asked_for
 from onrecord.records.slack import Identity, Message
 from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
-from safe_outputs.cards import Drawn
+from safe_outputs.cards import CardStamp
 
 _MICROS = 10**6
 _WINDOW = 300 * _MICROS
@@ -66,8 +66,8 @@ def _filed_by(added: Trigger, thread: Sequence[Message], identity: Identity) -> 
     for url, reply in first.items():
         is_its_own = reply.key.startswith(f"{added.key}:slack_post_message:")
         if is_its_own and micros(reply.ts) >= added.event_micros and (issue := _ISSUE.search(url or "")):
-            drawn = next(Drawn.on(each) for each in thread if each.ts == reply.ts)
+            stamp = next(CardStamp.on(each) for each in thread if each.ts == reply.ts)
             return (
-                drawn.ref if drawn else CardRef(issue[1], int(issue[2]), thread[0].ts, filed_by=added.user_id)
+                stamp.ref if stamp else CardRef(issue[1], int(issue[2]), thread[0].ts, filed_by=added.user_id)
             )
     return None

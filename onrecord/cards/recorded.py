@@ -35,7 +35,7 @@ UNREADABLE = Skip(code="text-lost", detail="My Slack token has changed since you
 
 
 @dataclass(frozen=True)
-class Recorded:
+class RecordedRequest:
     key: str
     user_id: str
     thread: SlackThread
@@ -58,7 +58,7 @@ def due_at(request: Request) -> datetime:
     return time_of(request.at) + _AHEAD + timedelta(seconds=int(digest(request.key), 16) % _SPREAD_SECONDS)
 
 
-def outstanding(queue: Iterable[Scheduled], settings: Settings) -> list[Recorded]:
+def outstanding(queue: Iterable[Scheduled], settings: Settings) -> list[RecordedRequest]:
     """Oldest first."""
     parts, found = defaultdict(list), []
     for each in queue:
@@ -75,13 +75,13 @@ def outstanding(queue: Iterable[Scheduled], settings: Settings) -> list[Recorded
     return [recorded for _, recorded in found]
 
 
-def _read(group: Sequence[tuple[re.Match[str], Scheduled]], settings: Settings) -> Recorded:
+def _read(group: Sequence[tuple[re.Match[str], Scheduled]], settings: Settings) -> RecordedRequest:
     last, message = group[-1]
     thread = SlackThread(channel_id=message.channel_id, ts=last["thread_ts"])
     parts = {part["nth"]: part["part"] for part, _ in group}
     request = _opened("".join(parts.values()), thread, settings)
     key, ids = request.key if request else f"slack-request:{last['name']}", [each.id for _, each in group]
-    return Recorded(key, last["user_id"], thread, ids, request, len(parts) == int(last["count"]))
+    return RecordedRequest(key, last["user_id"], thread, ids, request, len(parts) == int(last["count"]))
 
 
 def _opened(sealed: str, thread: SlackThread, settings: Settings) -> Request | None:
@@ -92,9 +92,9 @@ def _opened(sealed: str, thread: SlackThread, settings: Settings) -> Request | N
     return request if request.thread == thread else None
 
 
-def _as_in_a_fixture(id: str, given: dict[str, Any]) -> Recorded:
+def _as_in_a_fixture(id: str, given: dict[str, Any]) -> RecordedRequest:
     try:
         request = REQUEST.validate_python(given)
     except ValidationError as error:
         raise InputError(f"{id} is neither a click nor a form: {describe_problems(error)}.") from None
-    return Recorded(request.key, request.user_id, request.thread, [id], request)
+    return RecordedRequest(request.key, request.user_id, request.thread, [id], request)

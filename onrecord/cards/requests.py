@@ -13,7 +13,7 @@ from onrecord.settings import Settings
 from onrecord.settings.routes import IssueFields
 from onrecord.settings.values import REPOSITORY
 
-Repository = Annotated[str, StringConstraints(pattern=rf"^{REPOSITORY}$")]
+RepositoryName = Annotated[str, StringConstraints(pattern=rf"^{REPOSITORY}$")]
 _CLICK_KEY = re.compile(postback_key("click", f"({SLACK_ID})", f"({TIMESTAMP})", ""))
 
 
@@ -54,7 +54,7 @@ class Click(_Request):
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
     same_as: PositiveInt | None = None
-    move_to: Repository | None = None
+    move_to: RepositoryName | None = None
     # For an Undo: the person took their reaction off.
     by_reaction: bool = False
 
@@ -76,7 +76,7 @@ class Submission(_Request):
     """The form, as submitted. The reactions job of its thread carries it out."""
 
     message_ts: Timestamp
-    repository: Repository
+    repository: RepositoryName
     route: str = ""
     # Whether the form said that a copy of the thread would go with it.
     copies_the_thread: bool = False

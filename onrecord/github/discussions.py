@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from onrecord.core.errors import tolerating
-from onrecord.github.reader import GitHubReader, created_since
+from onrecord.github.reader import GitHubReader
+from onrecord.github.source import created_since
 from onrecord.records.github import Comment, Issue, login_of
 
 TEXT_FIELDS = "body html_url: url created_at: createdAt author { __typename login }"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NotRequired, TypedDict, cast
 
-from onrecord.github.reader import GitHubReader, created_since
+from onrecord.github.reader import GitHubReader
+from onrecord.github.source import created_since
 from onrecord.records.github import Issue
 
 

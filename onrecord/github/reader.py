@@ -1,10 +1,10 @@
 """Reads a live repository."""
 
 import base64
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache, reduce
-from itertools import islice, takewhile
+from itertools import islice
 from operator import getitem
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
@@ -12,9 +12,9 @@ from urllib.parse import quote
 from onrecord.core.errors import NOT_INSTALLED, ServiceError, tolerating
 from onrecord.github.issue_search import issues_with_any
 from onrecord.github.linked_pulls import pulls_closing
-from onrecord.github.source import ACTIONS_BOT, PAGE, changed_since
+from onrecord.github.source import ACTIONS_BOT, PAGE, changed_since, created_since
 from onrecord.github.write_log_pages import Page, read_pages
-from onrecord.records.github import Comment, Issue, IssueEvent, Repository, api_time, login_of
+from onrecord.records.github import Comment, Issue, IssueEvent, Repository, api_time
 from onrecord.records.write_log import WriteLog
 from onrecord.settings import Settings
 
@@ -27,11 +27,6 @@ _DUPLICATE_OF = """query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) { duplicateOf { number url } } } }"""
 _LAST_EDIT = """query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) { lastEditedAt } } }"""
-# Newest first, and empty until the first edit. Despite its name, `diff` is the whole body.
-_EDITS = """query ($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) { issue(number: $number) {
-    userContentEdits(first: 100, after: $after) {
-      nodes { diff editor { __typename login } } pageInfo { hasNextPage endCursor } } } } }"""
 _Written = TypeVar("_Written", bound=Issue | Comment)
 
 
@@ -190,11 +185,6 @@ class GitHubReader:
         """On any issue."""
         return map(self.see, self.list_comments(since=api_time(moment - CLOCK_SKEW)))
 
-    def revisions(self, number: int) -> list[tuple[str | None, str]]:
-        """Each editor and the body that they left, oldest first."""
-        edits = list(self.query_nodes(_EDITS, ["issue", "userContentEdits"], number=number))
-        return [(login_of(each["editor"]), each["diff"] or "") for each in reversed(edits)]
-
     def last_edited_at(self, number: int) -> datetime | None:
         edited = self.query(_LAST_EDIT, number=number)["issue"]["lastEditedAt"]
         return datetime.fromisoformat(edited) if edited else None
@@ -294,8 +284,3 @@ class GitHubReader:
     def _names(self) -> Iterator[str]:
         yield self.full_name
         yield self.repository().full_name
-
-
-def created_since(moment: datetime, newest_first: Iterable[_Written]) -> Iterator[_Written]:
-    """Stops at the first older one, so that no further page is fetched."""
-    return takewhile(lambda each: (each.created_at or moment) >= moment, newest_first)

@@ -1,9 +1,10 @@
 """The interface for reading a repository, which the live API and fixture files both implement."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import Protocol
+from itertools import takewhile
+from typing import Protocol, TypeVar
 
 from onrecord.keys.markers import Marker, legacy_marker_in, marker_in
 from onrecord.records.github import Comment, Issue, IssueEvent, Repository, api_time
@@ -11,6 +12,7 @@ from onrecord.records.write_log import WriteLog
 
 ACTIONS_BOT = "github-actions[bot]"
 PAGE = 100
+_Written = TypeVar("_Written", bound=Issue | Comment)
 _COMMAND = re.compile(r"\s*/([A-Za-z]+)(?=\s|$)[ \t]*")
 
 
@@ -99,3 +101,8 @@ def issue_number_in(url: str, *, server_url: str, repository: str) -> int | None
     prefix = re.escape(f"{server_url}/{repository}/issues/")
     found = re.match(rf"{prefix}([0-9]{{1,9}})(?![\w-])", url, re.IGNORECASE)
     return int(found[1]) if found else None
+
+
+def created_since(moment: datetime, newest_first: Iterable[_Written]) -> Iterator[_Written]:
+    """Stops at the first older one, so that no further page is fetched."""
+    return takewhile(lambda each: (each.created_at or moment) >= moment, newest_first)

@@ -1,4 +1,4 @@
-"""A tie is our comment on an issue, from a thread that then hears of it. Its marker says all there is to it.
+"""A tie links a thread to an issue, so that it hears the news. It is stored in our comment's marker.
 
 Users' repositories hold these keys.
 """
@@ -21,12 +21,12 @@ _CARRIED = re.compile(rf"slack-duplicate:{SLACK_ID}:({TIMESTAMP}):(report|note):
 class Tie:
     thread: SlackThread
     message_ts: str
-    # As against a note, which :memo: makes.
+    # False for a note, which :memo: makes.
     is_a_report: bool = True
     made_at: datetime | None = None
     # The duplicate that it was carried over from, or 0 if that is in another repository.
     through: int | None = None
-    # Its issue was a duplicate already, as the run that carried it there knew.
+    # It was copied to an issue that was itself a duplicate, so the same run copies it onward.
     goes_further: bool = False
     # Someone in the thread has taken it back.
     is_undone: bool = False

@@ -77,7 +77,7 @@ def command(
                 with session.keeping_the_log(), reporting_missing_access(event, session):
                     entry_point(job or event.job, "run")(event, session)
             elif filed:
-                from actions.improving.job import improve_sealed
+                from actions.retitle.job import improve_sealed
 
                 improve_sealed(filed, session)
     print_report(report, "text")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from onrecord.forget.end_mark import Divided, divided_by_digests, line_digest, lines_of, without_end_mark
 from onrecord.github.reader import GitHubReader
+from onrecord.github.revisions import revisions_of
 from onrecord.records.github import Issue
 
 # With this many, GitHub may have dropped those after the first.
@@ -15,7 +16,7 @@ _UPDATES = re.compile(r"<!-- onrecord:v1 updates=[0-9a-f,]+ -->")
 
 def divided_by_history(issue: Issue, github: GitHubReader) -> Divided:
     """A line that the history does not show to be ours counts as a person's."""
-    revisions = github.revisions(issue.number)
+    revisions = revisions_of(issue.number, github)
     if len(revisions) >= _MOST_KEPT:
         revisions.insert(1, (None, ""))
     ours: list[str] = []

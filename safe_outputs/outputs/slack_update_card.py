@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 from onrecord.keys.triggers import Timestamp
 from onrecord.services import Services
 from onrecord.slack.sealed_address import with_address_sealed
-from safe_outputs.cards import Block, Card, Drawn, controls_on
+from safe_outputs.cards import Block, Card, CardStamp, controls_on
 from safe_outputs.made import Made
 from safe_outputs.outputs.base import UNLISTED, Write
 from safe_outputs.outputs.on_slack import SlackWorded, SlackWrite, slack_writer
@@ -37,8 +37,8 @@ class SlackUpdateCard(SlackWorded):
             return CardUpdate(
                 scope, channel_id, self.message_ts, content.text, [], None, content.hides_source
             )
-        blocks, drawn = self.card.blocks(content.text, scope), self.card.drawn(scope.settings)
-        return CardUpdate(scope, channel_id, self.message_ts, content.text, blocks, drawn)
+        blocks, stamp = self.card.blocks(content.text, scope), self.card.stamp(scope.settings)
+        return CardUpdate(scope, channel_id, self.message_ts, content.text, blocks, stamp)
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class CardUpdate(SlackWrite):
     message_ts: str
     text: str
     blocks: list[Block]
-    drawn: Drawn | None = field(metadata=UNLISTED)
+    stamp: CardStamp | None = field(metadata=UNLISTED)
     hides_source: bool = field(default=False, metadata=UNLISTED)
 
     def find(self, services: Services) -> Made | None:
         message = services.slack.message(self.channel_id, self.message_ts)
         if message and not services.slack.identity().wrote(message):
             raise Refusal("not-our-own", f"The app did not post {self.message_ts}, so it may not change it.")
-        is_current = message is None or (Drawn.on(message) or controls_on(message)) == self.drawn
+        is_current = message is None or (CardStamp.on(message) or controls_on(message)) == self.stamp
         return self.made(self.message_ts) if is_current else None
 
     def perform(self, services: Services) -> Made:

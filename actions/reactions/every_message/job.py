@@ -1,15 +1,15 @@
-"""The run for one author's messages in a channel, and what a reaction's run needs of it."""
+"""The run that files one author's messages, and helpers that keep a reaction's run from racing it."""
 
 from collections.abc import Iterator, Sequence
 from time import sleep
 from typing import TYPE_CHECKING
 
 from actions.reactions.destinations import Destination
-from actions.reactions.every_message.filing import Filing, authors_in
-from actions.reactions.every_message.filings import Filings
+from actions.reactions.every_message.filer import MessageFiler, authors_in
+from actions.reactions.every_message.history import FilingHistory
 from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import is_filing_messages, latest_runs
-from actions.reactions.recording import record
+from actions.reactions.publish import publish_thread
 from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import LiveSession, Session
 from actions.shared.window import EVER
@@ -30,7 +30,7 @@ _A_REACTION = Skip(code="has-a-reaction", detail="The run for its reaction files
 
 
 def file_messages(key: ReactionKey, group: str, session: LiveSession) -> None:
-    """From the run's own message on, or from that of an earlier run that was displaced or failed."""
+    """Starts at this run's message, or at that of an earlier run that was cancelled or failed."""
     settings, slack = session.settings, session.services.slack
     runs = (each for each in latest_runs(key.channel_id, session.services) if each["conclusion"] != "success")
     named = filter(None, (message_named(each["display_title"]) for each in runs))
@@ -40,9 +40,12 @@ def file_messages(key: ReactionKey, group: str, session: LiveSession) -> None:
         session.report.skip(_NOT_TAKEN.about(key))
     repository = settings.repository_for(key.channel_id)
     github = session.services.github(repository)
-    filing, related = Filing(Filings(messages, settings, slack, github), session), RelatedIssues(github)
+    filer, related = (
+        MessageFiler(FilingHistory(messages, settings, slack, github), session),
+        RelatedIssues(github),
+    )
     since = min([key.ts, *(each.ts for each in messages if each.ts in started)], key=ts_order)
-    for thread, unasked in filing.due(since):
+    for thread, unasked in filer.due(since):
         if unasked is None:
             session.report.skip(_A_REACTION.about(intake_key(thread[0])))
             continue
@@ -57,35 +60,35 @@ def file_messages(key: ReactionKey, group: str, session: LiveSession) -> None:
             related,
             unasked=unasked,
         )
-        record(context, session, filing)
+        publish_thread(context, session, filer)
 
 
 def due_in_files(
     saved: "FixtureData", session: Session
-) -> Iterator[tuple[Filing, Sequence[Message], ReactionKey | None]]:
+) -> Iterator[tuple[MessageFiler, Sequence[Message], ReactionKey | None]]:
     settings = session.settings
     for channel_id in (
         each for each in saved.slack.channel_ids() if settings.channel(each).file_every_message
     ):
         for messages in authors_in(channel_id, EVER, settings, saved.slack).values():
             github = saved.github_for(settings.repository_for(channel_id))
-            filing = Filing(Filings(messages, settings, saved.slack, github), session)
-            yield from ((filing, *each) for each in filing.due(messages[0].ts))
+            filer = MessageFiler(FilingHistory(messages, settings, saved.slack, github), session)
+            yield from ((filer, *each) for each in filer.due(messages[0].ts))
 
 
-def filing_around(root: Message, context: ThreadContext, session: LiveSession) -> Filing | None:
-    """So that a reaction on an alert's repeat, or on the rest of a report, files no second issue."""
+def filer_around(root: Message, context: ThreadContext, session: LiveSession) -> MessageFiler | None:
+    """A filer for a reaction's run, so that an alert's repeat or a report's rest gets no second issue."""
     settings, services = session.settings, session.services
     keys = (each.ask.key for each in context.requests)
     is_asked = any(key.ts == root.ts and key.meaning == Meaning.INTAKE for key in keys)
     is_here = settings.files_in(context.repository, root.channel_id)
     if not (is_asked and is_here and is_filed_automatically(root, settings, services.slack.identity())):
         return None
-    return Filing.around(root, session, services.slack, services.github(context.repository))
+    return MessageFiler.around(root, session, services.slack, services.github(context.repository))
 
 
 def local_group(thread: SlackThread, session: LiveSession) -> str:
-    """On one machine, a reaction's run takes turns with the run that may be filing the same message."""
+    """The lock for a reaction's run in local delivery. It is shared with the run for the same message."""
     settings, slack = session.settings, session.services.slack
     if settings.github_run_id or not settings.channel(thread.channel_id).file_every_message:
         return thread.ts
@@ -94,7 +97,7 @@ def local_group(thread: SlackThread, session: LiveSession) -> str:
 
 
 def thread_once_filed(channel_id: str, root_ts: str, session: LiveSession) -> Sequence[Message]:
-    """The thread, for a reaction's run, at a moment when no other run can be filing its first message.
+    """Reads the thread for a reaction's run, after waiting for any run that is filing its first message.
 
     In Actions the two are in different concurrency groups. A message's run that starts later sees the
     reactions that this one saw, and leaves the message alone.

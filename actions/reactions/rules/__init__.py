@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from actions.model.questions import NO_MODEL, Model
+from actions.reactions.rules.already_handled import already_recorded, not_written_again, repaired_label
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.rules.replies import already_recorded, not_written_again, repaired_label
 from actions.reactions.thread_context import ThreadContext
 from onrecord.core.modules import load_module
 from onrecord.core.skips import Skip

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from actions.model.questions import Model
-from actions.reactions.arranging import arranged
+from actions.reactions.issue_layout import lay_out
 from actions.reactions.routing import Routing
 from actions.reactions.thread_context import ReactionRequest, ThreadContext
 from actions.shared.model_titles import wording_by
@@ -86,7 +86,7 @@ class Capture:
         shown = self.readable if self._amount != "excerpt" else excerpt_for(focus, self.readable)
         times = {each.ts for each in (*shown, *more, *self._continuation)}
         copied = [each for each in self.whole if each.ts in times]
-        parts = arranged(focus, self._continuation, copied, self.readable)
+        parts = lay_out(focus, self._continuation, copied, self.readable)
         return Copied(
             summary=summary_for(focus, self.whole),
             author=focus.author,

@@ -1,7 +1,8 @@
 """Add a report to the issue that it is the same as."""
 
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.rules.replies import answer, comment_on, joined_reply
+from actions.reactions.rules.replies import answer, comment_on
+from actions.reactions.rules.steps import joined_reply
 from actions.shared.ties import Original
 from safe_outputs.batch import Batch
 from safe_outputs.templates.reactions import IntakeComment

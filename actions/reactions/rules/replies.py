@@ -1,34 +1,34 @@
 """Builds a reaction's batch: a write to GitHub, then a Slack reply that links to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.thread_context import ThreadContext
+from actions.reactions.rules.steps import (
+    batch_of,
+    card_for,
+    commented_step,
+    filed_reply,
+    joined_step,
+    mark_as_told,
+    reply_step,
+    temporary_id,
+)
 from actions.shared.model_titles import AskedLater, Subject, around
-from actions.shared.ties import Original
 from onrecord.core.skips import Skip
 from onrecord.github.issue_references import with_prefix
-from onrecord.keys.triggers import DRAFT_SUFFIX, ReactionKey, digest
+from onrecord.keys.triggers import DRAFT_SUFFIX
 from onrecord.meanings import Meaning
 from onrecord.reactions.needs_issue import NO_ISSUE
-from onrecord.reactions.requests import notes_for
 from onrecord.records import labels
-from onrecord.records.github import Issue
 from onrecord.related.ties import TYING
 from safe_outputs.batch import Batch, Step
-from safe_outputs.cards import Card
 from safe_outputs.outputs.add_comment import AddComment
 from safe_outputs.outputs.add_labels import AddLabels
 from safe_outputs.outputs.create_issue import CreateIssue
 from safe_outputs.outputs.set_issue_fields import SetIssueFields
-from safe_outputs.outputs.slack_post_ephemeral import SlackPostEphemeral
-from safe_outputs.outputs.slack_post_message import SlackPostMessage
-from safe_outputs.templates.base import Earlier, GitHubTemplate, Link, SlackTemplate
+from safe_outputs.templates.base import Earlier, GitHubTemplate, SlackTemplate
 from safe_outputs.templates.reactions import (
-    CommentedReply,
-    DeletedNotice,
-    FiledReply,
     HeldReply,
     MovedNotice,
     WhichIssueNotice,
@@ -36,8 +36,6 @@ from safe_outputs.templates.reactions import (
 from safe_outputs.templates.ties import JoinedReply
 
 _REVIEW = "This reaction is set to be reviewed."
-# The run does not know which of those who reacted has just done so again.
-_MOST_TOLD = 5
 _MOST_LABELS = 20
 
 
@@ -64,8 +62,10 @@ def file_issue(
     if isinstance(capture.model, AskedLater) and (focus := capture.focus):
         shown = around(focus, capture.whole)
         capture.model.subjects.append(Subject(key, capture.context.thread, prefix, focus, shown))
-    reply = _reply(capture, _filed(capture, Earlier(name), title), name, _card(capture, Earlier(name)))
-    return _batch(capture, Step(issue), reply, _mark_as_told(name, follows=True))
+    reply = reply_step(
+        capture, filed_reply(capture, Earlier(name), title), name, card_for(capture, Earlier(name))
+    )
+    return batch_of(capture, Step(issue), reply, mark_as_told(name, follows=True))
 
 
 def propose_record(capture: Capture, wording: GitHubTemplate) -> Batch:
@@ -84,11 +84,11 @@ def propose_record(capture: Capture, wording: GitHubTemplate) -> Batch:
     if capture.needs_review:
         step, told = (
             Step(record, hold=_REVIEW, key=key),
-            _reply(capture, HeldReply(draft=Earlier(name)), name),
+            reply_step(capture, HeldReply(draft=Earlier(name)), name),
         )
     else:
-        step, told = Step(record, key=key), _reply(capture, ProposedReply(pull=Earlier(name)), name)
-    batch = _batch(capture, told)
+        step, told = Step(record, key=key), reply_step(capture, ProposedReply(pull=Earlier(name)), name)
+    batch = batch_of(capture, told)
     return replace(batch, items=[step, *batch.items])
 
 
@@ -102,14 +102,14 @@ def comment_on(
     comment = AddComment(item_number=linked.number, repo=repository, wording=wording, temporary_id=name)
     if capture.needs_review:
         return _held(capture, comment)
-    told = _commented(capture, Earlier(name), name, linked.issue)
+    told = commented_step(capture, Earlier(name), name, linked.issue)
     if joined and linked.issue:
-        told = _joined(capture, joined, name, linked.issue)
-    return _batch(capture, *_mark_as_tied(capture, linked), Step(comment), told)
+        told = joined_step(capture, joined, name, linked.issue)
+    return batch_of(capture, *_mark_as_tied(capture, linked), Step(comment), told)
 
 
 def answer(capture: Capture, wording: SlackTemplate, source: str) -> Batch:
-    return _batch(capture, _reply(capture, wording, source))
+    return batch_of(capture, reply_step(capture, wording, source))
 
 
 def add_to(capture: Capture, linked: Linked) -> Batch:
@@ -119,10 +119,10 @@ def add_to(capture: Capture, linked: Linked) -> Batch:
     steps = fields_step(capture, linked)
     source = linked.issue.html_url if linked.issue else str(linked.number)
     if linked.issue and not steps:
-        wording = _filed(capture, linked.link, linked.issue.title)
+        wording = filed_reply(capture, linked.link, linked.issue.title)
         return answer(capture, wording, source)
-    reply = _commented(capture, linked.link, source, linked.issue)
-    return _batch(capture, *steps, replace(reply, follows=bool(steps)))
+    reply = commented_step(capture, linked.link, source, linked.issue)
+    return batch_of(capture, *steps, replace(reply, follows=bool(steps)))
 
 
 def fields_step(capture: Capture, linked: Linked, *, is_its_own: bool = False) -> list[Step]:
@@ -167,112 +167,16 @@ def point_to_draft(capture: Capture, draft: Linked) -> Batch:
 
 def _notice(capture: Capture, reason: str, wording: SlackTemplate) -> Batch:
     """The notice has its own key, so the reaction is still handled once the thread has an issue."""
-    return replace(_batch(capture), items=[_reply(capture, wording, None)], key=f"{capture.key}:{reason}")
-
-
-def not_written_again(context: ThreadContext) -> Iterator[Batch]:
-    """A private notice, since whoever deleted the record may want nothing more posted."""
-    if (repeat := context.repeat) is None:
-        return
-    for ask in repeat.asks[-_MOST_TOLD:]:
-        wording = DeletedNotice(
-            emoji=ask.emoji, message=Link("this message", repeat.permalink), was_undone=repeat.was_undone
-        )
-        notice = SlackPostEphemeral(channel_id=ask.key.channel_id, user_id=ask.user_id or "", wording=wording)
-        yield Batch(
-            f"{ask.key}:deleted:{ask.user_id}", [notice], by_rules=True, repository=context.repository
-        )
-
-
-def already_recorded(capture: Capture) -> Batch | Skip | None:
-    """GitHub has it and the thread has no reply: an earlier run stopped halfway, or post-back was off."""
-    context = capture.context
-    issue_key, comment_key = capture.request.key_of("create_issue"), capture.request.key_of("add_comment")
-    if issue := context.filed.get(issue_key):
-        if issue.has_label(labels.POSTBACK_SENT) or issue.html_url in context.moved:
-            return _done(capture.key)
-        link = Link.to_issue(issue.number, issue.html_url)
-        reply = _reply(capture, _filed(capture, link, issue.title), link.url, _card(capture, issue))
-        steps = fields_step(capture, Linked.existing(issue), is_its_own=True)
-        reply = replace(reply, follows=bool(steps))
-        return _batch(capture, *steps, reply, _mark_as_told(issue.number, follows=True))
-    if comment_key in context.comments:
-        issue, url = context.comments[comment_key]
-        told = _commented(capture, Link.to_issue(issue.number, url), url, issue)
-        if (original := context.originals.get(capture.key.ts)) and original.issue.number == issue.number:
-            told = _joined(capture, joined_reply(capture, original), url, issue)
-        return _batch(capture, told)
-    if draft := context.filed.get(issue_key + DRAFT_SUFFIX) or context.filed.get(comment_key + DRAFT_SUFFIX):
-        link = Link.to_issue(draft.number, draft.html_url)
-        reply = _reply(capture, HeldReply(draft=link), link.url)
-        return _batch(capture, reply) if draft.is_open else _done(capture.key)
-    return None
-
-
-def repaired_label(key: ReactionKey, issue: Issue | None, context: ThreadContext) -> Batch | Skip:
-    if issue is None or issue.has_label(labels.POSTBACK_SENT):
-        return _done(key)
-    return Batch(str(key), [_mark_as_told(issue.number)], by_rules=True, repository=context.repository)
-
-
-def _done(key: ReactionKey) -> Skip:
-    return Skip(code="already-written", detail="This reaction is on the record.", key=str(key))
+    return replace(
+        batch_of(capture), items=[reply_step(capture, wording, None)], key=f"{capture.key}:{reason}"
+    )
 
 
 def _held(capture: Capture, item: CreateIssue | AddComment) -> Batch:
     name = temporary_id(capture.key)
-    return _batch(capture, Step(item, hold=_REVIEW), _reply(capture, HeldReply(draft=Earlier(name)), name))
-
-
-def _filed(capture: Capture, link: Link | Earlier, title: str) -> FiledReply:
-    return FiledReply(
-        meaning=capture.key.meaning,
-        issue=link,
-        title=title,
-        repository=capture.settings.unless_usual(capture.context.repository, capture.key.channel_id),
-        is_further=capture.is_further,
+    return batch_of(
+        capture, Step(item, hold=_REVIEW), reply_step(capture, HeldReply(draft=Earlier(name)), name)
     )
-
-
-def joined_reply(capture: Capture, original: Original) -> JoinedReply:
-    # A bare number would be read as one of the channel's own repository.
-    elsewhere = capture.settings.unless_usual(capture.context.repository, capture.key.channel_id)
-    issue = original.issue
-    return JoinedReply(
-        issue=Link(f"{elsewhere}#{issue.number}", issue.html_url, issue.number),
-        title=original.title,
-        reports=len(original.reported_in | {capture.context.thread}),
-        is_closed=not issue.is_open,
-        is_further=capture.is_further,
-    )
-
-
-def _joined(capture: Capture, wording: JoinedReply, source: str, issue: Issue) -> Step:
-    is_its_own = issue in capture.context.filed.values()
-    return _reply(
-        capture, wording, source, None if is_its_own else replace(_card(capture, issue), is_joined=True)
-    )
-
-
-def _commented(capture: Capture, link: Link | Earlier, source: str, issue: Issue | None) -> Step:
-    is_closed = issue is not None and not issue.is_open
-    return _reply(
-        capture, CommentedReply(meaning=capture.key.meaning, comment=link, is_closed=is_closed), source
-    )
-
-
-def _reply(capture: Capture, wording: SlackTemplate, source: str | None, card: Card | None = None) -> Step:
-    return Step(SlackPostMessage.in_thread(capture.context.thread, wording, source, card))
-
-
-def _card(capture: Capture, issue: Issue | Earlier) -> Card:
-    request = capture.request
-    likely = next((each.issue.number for each in capture.related if each.likely), 0)
-    return Card(issue, capture.context.thread, request.author_id, request.filer_id, likely=likely)
-
-
-def _mark_as_told(number: int | str, *, follows: bool = False) -> Step:
-    return Step(AddLabels(item_number=number, labels=(labels.POSTBACK_SENT,)), follows=follows)
 
 
 def _mark_as_tied(capture: Capture, linked: Linked) -> list[Step]:
@@ -282,19 +186,3 @@ def _mark_as_tied(capture: Capture, linked: Linked) -> list[Step]:
         return []
     label = AddLabels(item_number=issue.number, repo=capture.moved_to(linked), labels=(labels.TIED,))
     return [] if issue.has_label(labels.TIED) else [Step(label)]
-
-
-def temporary_id(key: ReactionKey) -> str:
-    return f"aw_{digest(str(key))}"
-
-
-def _batch(capture: Capture, *steps: Step) -> Batch:
-    context, notes = capture.context, notes_for(capture.request.ask)
-    return Batch(
-        str(capture.key),
-        [replace(step, key=capture.request.key_of(step.item.name), notes=notes) for step in steps],
-        by_rules=True,
-        thread=context.thread,
-        repository=context.repository,
-        requesters=tuple(filter(None, [capture.request.ask.user_id])),
-    )

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from actions.reactions.forms import fill
+from actions.reactions.rules.already_handled import already_recorded
 from actions.reactions.rules.capture import Capture, Linked
-from actions.reactions.rules.replies import already_recorded, comment_on, file_issue, joined_reply
+from actions.reactions.rules.replies import comment_on, file_issue
+from actions.reactions.rules.steps import joined_reply
 from onrecord.cards.requests import Submission
 from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip

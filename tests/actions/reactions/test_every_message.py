@@ -285,7 +285,7 @@ def test_an_alert_that_keeps_coming_gets_few_comments(channel, github):
 
 
 def test_only_an_alerts_first_threads_are_tied_to_its_issue(channel, team, github, monkeypatch):
-    monkeypatch.setattr("actions.reactions.every_message.filings._MOST_THREADS", 2)
+    monkeypatch.setattr("actions.reactions.every_message.history._MOST_THREADS", 2)
     for _ in range(3):
         channel.run(channel.alert())
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from actions.cards.redraw import redraw_now
 from actions.reactions.earlier_records import reply_key
-from actions.reactions.every_message.filing import Filing
+from actions.reactions.every_message.filer import MessageFiler
 from actions.reactions.left_out import left_out
 from actions.reactions.rules import propose_reactions
 from actions.reactions.thread_context import ReactionRequest, ThreadContext
@@ -19,8 +19,8 @@ from safe_outputs.outputs.base import Worded
 from safe_outputs.templates.base import Link
 
 
-def record(context: ThreadContext, session: Session, filing: Filing | None = None) -> None:
-    with filing.recording(context) if filing else nullcontext(context) as joined:
+def publish_thread(context: ThreadContext, session: Session, filer: MessageFiler | None = None) -> None:
+    with filer.tracking(context) if filer else nullcontext(context) as joined:
         context = _with_images_copied(joined, session)
         context = replace(context, told_of=_told_of(context, session))
         start = len(session.report.outcomes)

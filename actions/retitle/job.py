@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from actions.cards.redraw import redraw_now
-from actions.improving.filed import FiledIssue, unsealed
+from actions.retitle.filed import FiledIssue, unsealed
 from actions.runtime.session import LiveSession
 from actions.shared.model_titles import Wording, wording_by
 from onrecord.audience import may_copy_text
 from onrecord.core.skips import Skip
 from onrecord.github.issue_references import with_prefix
+from onrecord.github.revisions import revisions_of
 from onrecord.keys.triggers import digest
 from onrecord.language.render import conversation, render_messages
 from onrecord.records.github import Issue
@@ -88,7 +89,7 @@ def _restore_what_it_overwrote(
     github = session.services.github(filed.repository)
     if (issue := github.issue(filed.number)) is None:
         return
-    bodies = [body for _, body in github.revisions(issue.number)]
+    bodies = [body for _, body in revisions_of(issue.number, github)]
     ours = next((nth for nth, body in enumerate(bodies) if updates_in(body).has(key)), 0)
     is_the_last = ours and ours == len(bodies) - 1
     body = bodies[ours - 1] if is_the_last and bodies[ours - 1] != read.body else None

@@ -1,4 +1,7 @@
-"""Reads what is needed to decide on one click."""
+"""One click on a card, with the current state of its issue.
+
+A credit is our comment that says who made a change from Slack. It also marks the click as done.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +20,7 @@ from safe_outputs.issues import find_comment
 
 
 def locate(repository: str, number: int, session: Session) -> Followed | None:
-    """The issue, wherever it is now."""
+    """Finds the issue, even if it was transferred to another repository."""
     if issue := session.github(repository).issue(number):
         return Followed(issue, session.github(repository))
     if isinstance(session, LiveSession):
@@ -26,7 +29,7 @@ def locate(repository: str, number: int, session: Session) -> Followed | None:
 
 
 @dataclass(frozen=True)
-class Situation:
+class ClickContext:
     click: Click
     issue: Issue
     github: GitHubSource
@@ -61,14 +64,14 @@ class Situation:
         )
 
     def is_uncredited(self, event: IssueEvent) -> bool:
-        """Whether it is ours, and later than every credit."""
+        """Whether onrecord caused the event, and has written no credit since."""
         times = (comment.created_at for _, comment in credits_on(self.issue.number, self.github))
         is_credited = any(at and event.created_at and at >= event.created_at for at in times)
         return self.github.is_ours(event.actor) and not is_credited
 
     @cached_property
     def by(self) -> str:
-        """A name is Slack's text too, so it goes only where that may."""
+        """Who clicked, for the credit. Their Slack name is used only where text may be copied."""
         click, session = self.click, self.session
         login = session.settings.people.get(click.user_id)
         may_name = session.publisher.audiences.may_copy(click.channel_id, self.repository)

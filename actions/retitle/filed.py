@@ -1,4 +1,4 @@
-"""What the job that files tells the job that improves. The model's job cannot unseal it."""
+"""The list of new issues that the reaction's job passes on, encrypted. The model's job lacks the key."""
 
 from collections.abc import Iterator, Sequence
 

@@ -12,19 +12,19 @@ from onrecord.language.titles.subject import discussion_of
 _MOST_FINDINGS = 6
 
 
-class Arranged(NamedTuple):
+class IssueLayout(NamedTuple):
     # One person's account, which needs no name above it.
     report: Sequence[RenderedMessage]
     findings: Sequence[RenderedMessage]
     others: Sequence[RenderedMessage]
 
 
-def arranged(
+def lay_out(
     focus: RenderedMessage,
     continuation: Sequence[RenderedMessage],
     copied: Sequence[RenderedMessage],
     thread: Sequence[RenderedMessage],
-) -> Arranged:
+) -> IssueLayout:
     """Where the marked message only agrees with another, as "+1" does, that one leads, under its name."""
     source = discussion_of(focus, thread).source.rendered
     report = [focus, *continuation] if focus.ts in (source.ts, copied[0].ts) else []
@@ -33,7 +33,7 @@ def arranged(
     parsed = [MessageParts(each) for each in rest if each.ts not in needed]
     telling = [*filter(_has_evidence, parsed), *filter(_has_a_finding, parsed)]
     shown = needed.union(list(dict.fromkeys(each.rendered.ts for each in telling))[:_MOST_FINDINGS])
-    return Arranged(
+    return IssueLayout(
         report, [each for each in rest if each.ts in shown], [each for each in rest if each.ts not in shown]
     )
 

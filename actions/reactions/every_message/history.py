@@ -22,18 +22,18 @@ from onrecord.write_log import names
 
 Fate = Literal["filed", "joined", "left-out"]
 HOUR = timedelta(hours=1)
-# Each is told when the issue is closed, and an alert may repeat for weeks.
+# Threads tied to one alert's issue. Each is told when it closes, and an alert may repeat for weeks.
 _MOST_THREADS = 10
 
 
 @dataclass(frozen=True)
-class Filings:
-    # Oldest first, from an hour before the first that may need filing.
+class FilingHistory:
+    # Oldest first, from an hour before the first that may need filer.
     messages: Sequence[Message]
     settings: Settings
     slack: SlackSource
     github: GitHubSource
-    # These are of this run, by ts. `made` has each new issue as a later message would join it.
+    # By ts, for this run only: each message's fate, its new issue, and those copied into another's issue.
     fates: dict[str, Fate] = field(default_factory=dict)
     made: dict[str, Join] = field(default_factory=dict)
     copied: set[str] = field(default_factory=set)
@@ -80,7 +80,7 @@ class Filings:
         )
 
     def start_of(self, message: Message) -> Message | None:
-        """The first message of the report that this one goes on with."""
+        """The filed message that this one continues, if its author reported in several messages."""
         if message.is_from_bot or message.user_id == SLACKBOT:
             return None
         for first in reversed(self.before(message, CONTINUED_WITHIN)):
@@ -90,7 +90,7 @@ class Filings:
         return None
 
     def _open_issue(self, messages: Sequence[Message], logged: Sequence[int] = ()) -> Join | None:
-        """The newest of their issues, if it is open."""
+        """The newest issue that was filed from any of the messages, if it is open."""
         if made := [self.made[each.ts] for each in messages if each.ts in self.made]:
             return made[-1]
         numbers = [*logged, *(number for each in messages for number in self._numbers(each))]
@@ -113,7 +113,7 @@ class Filings:
 
     @cached_property
     def _listed(self) -> dict[str, list[int]]:
-        """By ts. A run that was killed may have logged nothing."""
+        """Issue numbers by ts, from GitHub's listing. A killed run may have left no write log entry."""
         first, listed = min(self.messages, key=lambda each: ts_order(each.ts)), dict[str, list[int]]()
         for issue in self.github.own_issues(time_of(first.ts)):
             marker = trusted_marker(issue, self.github)

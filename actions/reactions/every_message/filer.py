@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Self
 
 from actions.reactions.every_message import limits
-from actions.reactions.every_message.filings import HOUR, Filings
+from actions.reactions.every_message.history import HOUR, FilingHistory
 from actions.reactions.every_message.joins import Join
-from actions.reactions.rules.replies import temporary_id
+from actions.reactions.rules.steps import temporary_id
 from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import Session
 from onrecord.access.allowlists import conversation_denial, speaker_denial
@@ -38,7 +38,7 @@ _COPIED = Skip(code="already-written", detail="It goes on with a report, whose i
 def authors_in(
     channel_id: str, since: datetime, settings: Settings, slack: SlackSource
 ) -> dict[str, list[Message]]:
-    """By group, oldest first. The hour before is read too, since the limits count it."""
+    """Each author's messages, oldest first. The hour before is read too, since the limits count it."""
     authors: dict[str, list[Message]] = {}
     for message in reversed(list(slack.history(channel_id, since - HOUR))):
         if is_filed_automatically(message, settings, slack.identity()):
@@ -47,30 +47,30 @@ def authors_in(
 
 
 @dataclass(frozen=True)
-class Filing:
-    filings: Filings
+class MessageFiler:
+    history: FilingHistory
     session: Session
 
     @classmethod
     def around(cls, root: Message, session: Session, slack: SlackSource, github: GitHubSource) -> Self:
-        """For the run of a reaction on a message that the channel takes."""
+        """For a reaction's run, where the marked message would also be filed automatically."""
         authors = authors_in(root.channel_id, time_of(root.ts), session.settings, slack)
         by_ts = {each.ts: each for each in (*authors.get(group_of(root), ()), root)}
-        return cls(Filings(list(by_ts.values()), session.settings, slack, github), session)
+        return cls(FilingHistory(list(by_ts.values()), session.settings, slack, github), session)
 
     def due(self, since_ts: str) -> Iterator[tuple[Sequence[Message], ReactionKey | None]]:
-        """Each thread, with the key to file it under. It has none if a reaction asks for that.
+        """Yields each thread to file, with its key. The key is None if a reaction's run will file it.
 
-        It stops at a failure that may pass, or a later copy would get the first one's issue.
+        It stops at a temporary failure. Otherwise an alert's repeat would be filed ahead of the alert.
         """
-        filings, report, waiting = self.filings, self.session.report, set[str]()
-        for message in (each for each in filings.messages if float(each.ts) >= float(since_ts)):
-            if names.taken(message.channel_id, message.ts) in filings.github.write_log():
+        history, report, waiting = self.history, self.session.report, set[str]()
+        for message in (each for each in history.messages if float(each.ts) >= float(since_ts)):
+            if names.taken(message.channel_id, message.ts) in history.github.write_log():
                 continue
             if message.ts in waiting or not (self._has_a_reaction(message) or self._is_wanted(message)):
                 continue
             # Read again, since someone may have reacted or deleted it while the earlier ones were filed.
-            thread, start = filings.slack.thread(message.channel_id, message.ts), len(report.outcomes)
+            thread, start = history.slack.thread(message.channel_id, message.ts), len(report.outcomes)
             if not thread or thread[0].is_deleted:
                 continue
             key = None if self._has_a_reaction(thread[0]) else intake_key(message)
@@ -80,22 +80,22 @@ class Filing:
                 return
             if key and not failures:
                 self._note(names.taken(message.channel_id, message.ts))
-            elif not (key or filings.fate_of(message) or filings.join_for(message)):
-                waiting |= {each.ts for each in filings.copies_of(message)}  # For the reaction's issue.
+            elif not (key or history.fate_of(message) or history.join_for(message)):
+                waiting |= {each.ts for each in history.copies_of(message)}  # They wait for its issue.
 
     @contextmanager
-    def recording(self, context: ThreadContext) -> Iterator[ThreadContext]:
-        """Wraps the writing. It adds the issue to join, and remembers what came of the message."""
-        filings, outcomes = self.filings, self.session.report.outcomes
-        root, start = next(each for each in filings.messages if each.ts == context.thread.ts), len(outcomes)
-        is_here = context.repository.lower() == filings.github.repository().full_name.lower()
-        yield replace(context, join=filings.join_for(root) if is_here else None)
+    def tracking(self, context: ThreadContext) -> Iterator[ThreadContext]:
+        """Wraps a message's writes. Adds the issue to join to the context, and then notes the outcome."""
+        history, outcomes = self.history, self.session.report.outcomes
+        root, start = next(each for each in history.messages if each.ts == context.thread.ts), len(outcomes)
+        is_here = context.repository.lower() == history.github.repository().full_name.lower()
+        yield replace(context, join=history.join_for(root) if is_here else None)
         for outcome in outcomes[start:] if is_here else ():
             self._remember(outcome, root)
-        filings.copied.update(each.ts for each in context.continuation if root.ts in filings.made)
+        history.copied.update(each.ts for each in context.continuation if root.ts in history.made)
 
     def _is_wanted(self, message: Message) -> bool:
-        if (skip := self._reason_to_pass(message)) is None:
+        if (skip := self._reason_to_skip(message)) is None:
             return True
         self.session.report.skip(skip.about(intake_key(message)))
         if skip is _FLOOD:
@@ -103,24 +103,24 @@ class Filing:
         self._note(names.taken(message.channel_id, message.ts))
         return False
 
-    def _reason_to_pass(self, message: Message) -> Skip | None:
-        filings = self.filings
-        if filings.fate_of(message) in ("filed", "joined"):  # Its reply may still be owed.
+    def _reason_to_skip(self, message: Message) -> Skip | None:
+        history = self.history
+        if history.fate_of(message) in ("filed", "joined"):  # Its reply may not have been posted yet.
             return None
         if self._is_for_the_agent(message):
             return _FOR_THE_AGENT
-        alert, join = filings.alerts.get(message.ts), filings.join_for(message)
+        alert, join = history.alerts.get(message.ts), history.join_for(message)
         if join and alert:
-            return _REPEATED if limits.is_repeated_enough(message, filings) else None
+            return _REPEATED if limits.is_repeated_enough(message, history) else None
         if join:
             return _COPIED if join.reason == "copied" else None
         if alert and alert.is_over:
             return _OVER
-        return _FLOOD if limits.is_a_flood(message, filings) else None
+        return _FLOOD if limits.is_a_flood(message, history) else None
 
     def _is_for_the_agent(self, message: Message) -> bool:
         """A customer's mention gets no answer, and so is filed."""
-        settings, slack, user_id = self.filings.settings, self.filings.slack, message.user_id
+        settings, slack, user_id = self.history.settings, self.history.slack, message.user_id
         if not (user_id and Addressing(message.text, slack.identity().user_id).mentions_the_app):
             return False
         channel_id = message.channel_id
@@ -129,16 +129,16 @@ class Filing:
         )
 
     def _has_a_reaction(self, message: Message) -> bool:
-        """One that files it in the same repository."""
-        settings, slack = self.filings.settings, self.filings.slack
+        """Whether an allowed reaction on it will file it in the same repository."""
+        settings, slack = self.history.settings, self.history.slack
         own = settings.repository_for(message.channel_id)
         keys = (key for key in keys_on(message, settings) if key.meaning == Meaning.INTAKE)
         here = (key for key in keys if settings.files_in(own, key.channel_id, key.route))
         return any(isinstance(check_ask(key, message, settings, slack), Ask) for key in here)
 
     def _leave_out(self, message: Message) -> None:
-        settings, channel_id = self.filings.settings, message.channel_id
-        if not limits.has_said_so(message, self.filings):
+        settings, channel_id = self.history.settings, message.channel_id
+        if not limits.has_said_so(message, self.history):
             can_react = Meaning.INTAKE in settings.reactions_in(channel_id)
             wording = FloodNotice(emoji=settings.slack_reaction_intake[0] if can_react else None)
             thread = SlackThread(channel_id=channel_id, ts=message.ts)
@@ -146,27 +146,27 @@ class Filing:
             self.session.carry_out(
                 [notices.in_thread(f"slack-flood:{channel_id}:{message.ts}", thread, wording)]
             )
-        self.filings.fates[message.ts] = "left-out"
+        self.history.fates[message.ts] = "left-out"
         self._note(names.left_out(channel_id, message.ts))
 
     def _remember(self, outcome: Outcome, root: Message) -> None:
-        filings, key = self.filings, ReactionKey.parse(outcome.key or "")
+        history, key = self.history, ReactionKey.parse(outcome.key or "")
         if not (key and key.ts == root.ts and key.meaning == Meaning.INTAKE):
             return
         if outcome.status not in ("planned", "written"):
             return
         if (outcome.redirected_from or outcome.type) == "add_comment":
-            filings.fates[root.ts] = "joined"
+            history.fates[root.ts] = "joined"
         elif outcome.type == "create_issue":
-            filings.fates[root.ts] = "filed"
+            history.fates[root.ts] = "filed"
             thread, is_draft = (
                 SlackThread(channel_id=root.channel_id, ts=root.ts),
                 bool(outcome.redirected_from),
             )
-            filings.made[root.ts] = Join(root.ts, "again", temporary_id(key), is_draft, thread)
-            if (alert := filings.alerts.get(root.ts)) and outcome.made.number:
+            history.made[root.ts] = Join(root.ts, "again", temporary_id(key), is_draft, thread)
+            if (alert := history.alerts.get(root.ts)) and outcome.made.number:
                 self._note(names.alert(alert.fingerprint), outcome.made.number)
 
     def _note(self, name: str, number: int = 0) -> None:
         if log := self.session.publisher.log:
-            log.note(name, self.filings.github.repository().full_name, number)
+            log.note(name, self.history.github.repository().full_name, number)
