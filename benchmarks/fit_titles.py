@@ -55,8 +55,8 @@ def as_toml(weights):
     groups = defaultdict(list)
     for feature in sorted(weights, key=lambda name: (name.partition(":")[0], len(name), name)):
         group, _, name = feature.partition(":")
-        groups[group].append(f"{name} = {weights[feature]}")
-    return HEADER + "".join(f"{group} = {{ {', '.join(each)} }}\n" for group, each in groups.items())
+        groups[group].append(f"{name} = {weights[feature]}\n")
+    return HEADER + "".join(f"\n[{group}]\n{''.join(lines)}" for group, lines in groups.items())
 
 
 def show(name, picks):
@@ -74,7 +74,11 @@ for row in map(json.loads, options.labels.read_text("utf-8").splitlines()):
 if options.write:
     WEIGHTS.write_text(as_toml(fit([each for some in workspaces.values() for each in some])), "utf-8")
     raise SystemExit
+total = Counter()
 for name, held_out in workspaces.items():
     fitted = fit([each for other in workspaces.keys() - {name} for each in workspaces[other]])
     best = (max(each, key=lambda pair: sum(fitted.get(f, 0) for f in pair[0])) for each in held_out)
-    show(name, Counter(label for _, label in best))
+    picks = Counter(label for _, label in best)
+    show(name, picks)
+    total += picks
+show("all", total)

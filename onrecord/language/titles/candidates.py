@@ -11,35 +11,43 @@ from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, SOME_ERROR, t
 from onrecord.markup.shortening import is_closed, shorten
 from onrecord.markup.words import GRAMMAR
 
+# In this folder's examples, [brackets] show what a pattern matches.
 # These bound the work, whatever is pasted.
 _MOST_SENTENCES, _MOST_CLAUSES, _LONGEST_SENTENCE, _LONG = 16, 6, 600, 80
 _OPENER = r"(?:i|we|it|is|are|can|could|does|do|how|what|why|when|any\w*|there|my|now|this|they|should)\b"
 _BREAK = r"[;:] |(?<=[a-z]{3})[.?] (?=(?-i:[A-Z]))| [-–—]+ |—|\.\.+ ?"
 _RUN_ON = r"(?<!do )(?<!can )(?:i(?:'m| am)? g[eo]t|is (?:there|it possible)|how (?:do|can) )"
+# "Uploads work[, but ]Safari rejects them"
 _START = pattern_of(
     rf"{_BREAK}|[,;]? (?:but|however)\b,? (?!not |also )|(?:,? (?:and|so|because)|,) (?={_OPENER}|the |would)"
     rf"|(?<!do) (?={_RUN_ON}|i(?:'m| am)? (?:want|need|try)|noticed|how to|we (?:should|need)|when (?:i|we) )"
 )
+# "Totals are wrong[, which] upsets finance"
 _END = pattern_of(
     rf"{_BREAK}|[、，；]| \(|, (?={_OPENER}|(?:the|and|or|like|as|just|not|\w+ing) )|,? (?={_RUN_ON}"
     rf"|(?:and|or|so) {_OPENER}|and (?:\w+ed|(?:am )?get\w*|got) |(?:because|but(?! not)|so that|since"
     r"|such as|e\.g\.?|i\.e\.?|which|where|while|(?:even )?(?:if|though|when)|in order|instead|rather) )"
 )
 _LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")
+# "Export[ (the blue button)] hangs"
 _ASIDE = re.compile(r"(?<!why)(?<! of)(?<! to)(?<!the)(?<!hat) \((?:[^\W\d]|~)[^()_]*\)(?=[ ,.?:]|$)")
+# "Sync[ actually] hangs[, see https://a.test]"
 _NOISE = pattern_of(
     r" \((?:i |maybe|probably|sorry|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
     r"|(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?:[:,]|,? see| -)? \(?https?://\S+$"
 )
-# It led to code or a picture, which a title does not have, or it only softens.
+# "Saving fails[ like this]", "Search is slow[ for me]"
 _ENDING = pattern_of(
     r"(?<=\w\w)(?:,? (?:(?:with |as |something |that looks )?(?:like(?: this| so)?|as follows|below|(?:the"
     r" following|this(?= error))(?: error)?(?: message)?)|(?:and |but )?(?:i(?:'m| am)? |am )?(?:getting|got"
     r"|(?<=i )get)|or|such as|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
 )
-# The first lacks a main clause, and the second a subject.
+# "When I save the form", with no main clause
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
 _DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with|settled on)\b")
+_ENCLOSED = re.compile(r'^[("]([^()"]*?)[.?]?[)"]$')
+_ASKS = pattern_of(r"\b(?:trying|help|how)\b")
+_INDIRECT_QUESTION = pattern_of(r"\b(?:if|whether|how|is there) ")
 _LEANS = pattern_of(r"\b(?:it|this|these|them|instead(?! of))\b(?! \w+ to\b)")
 
 
@@ -53,50 +61,75 @@ class Candidate(NamedTuple):
 
 
 def candidates_for(source: MessageParts, error: str, limit: int) -> list[Candidate]:
-    said = dict(enumerate(source.sentences[:_MOST_SENTENCES]))
-    # One item does not speak for its list, and the weights know no other language and few decisions.
-    is_a_list = sum(not each.is_step for each in source.sentences) == 1
-    if source.point and (is_a_list or source.is_foreign or _DECIDED.search(source.point.text[:30])):
-        said = {source.sentences.index(source.point): source.point}
-    clauses = [each for place in said for each in _clauses(said[place].text, place, limit)]
-    line = _heads(tidied(re.split(r"(?<=[a-z]{2})\. (?=[A-Z])", error or source.quoted_error)[0]), limit)[0]
-    prose = " ".join([line, *(each.text for each in said.values())])
-    failure = "error" if line or SOME_ERROR.search(prose) else ""
-    if named := re.search(r"\b[A-Z]\w{2,40}(?:Error|Exception)\b", prose):
-        failure = line if 0 < len(line) <= _LONG / 2 else named[0]
+    said = _sentences_of(source)
+    clauses = [each for place in said for each in _clauses(said[place], place, limit)]
+    first_sentence = re.split(r"(?<=[a-z]{2})\. (?=[A-Z])", error or source.quoted_error)[0]
+    line = _heads(tidied(first_sentence), limit)[0]
+    failure = _failure(line, " ".join(said.values()))
+    asks = "?" in " ".join(source.prose) or any(map(_ASKS.search, [line, *said.values()]))
     made = [each for each in clauses if PROBLEM.search(each.text) or not _HALF.fullmatch(each.text)]
-    asks = bool("?" in " ".join(source.prose) or re.search(r"(?i)\b(?:trying|help|how)\b", prose))
-    made += [c._replace(form=f, text=t) for c in clauses for f, t in forms_of(c.text, c.after, failure, asks)]
+    for each in clauses:
+        forms = forms_of(each.text, each.after, failure, asks)
+        made += [each._replace(form=form, text=text) for form, text in forms]
     if line:
         made += [Candidate(line, "error" if error else "quoted-error"), *_with_error(made, line)]
     made = [each for each in (*made, *_with_subjects(clauses)) if len(each.text) <= limit]
-    made = [each for each in made if len(topic_words(each.text)) > 1 or "error" in each.form] or made
-    return list({each.text.lower(): each for each in reversed(made or clauses)}.values())[::-1]
+    telling = [each for each in made if len(topic_words(each.text)) > 1 or "error" in each.form]
+    unique: dict[str, Candidate] = {}
+    for each in telling or made or clauses:
+        unique.setdefault(each.text.lower(), each)
+    return list(unique.values())
+
+
+def _sentences_of(source: MessageParts) -> dict[int, str]:
+    # One item does not speak for its list, and the weights know no other language and few decisions.
+    is_a_list = sum(not each.is_step for each in source.sentences) == 1
+    if source.point and (is_a_list or source.is_foreign or _DECIDED.search(source.point.text[:30])):
+        return {source.sentences.index(source.point): source.point.text}
+    return dict(enumerate(each.text for each in source.sentences[:_MOST_SENTENCES]))
+
+
+def _failure(line: str, prose: str) -> str:
+    """What to call it in "KeyError when saving"."""
+    if named := re.search(r"\b[A-Z]\w{2,40}(?:Error|Exception)\b", f"{line} {prose}"):
+        return line if 0 < len(line) <= _LONG / 2 else named[0]
+    return "error" if line or SOME_ERROR.search(prose) else ""
 
 
 def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
     """From each place where a clause starts, to the places where one ends."""
-    sentence = re.sub(r'^[("]([^()"]*?)[.?]?[)"]$', r"\1", tidied(_NOISE.sub("", said))[:_LONGEST_SENTENCE])
+    sentence = _ENCLOSED.sub(r"\1", tidied(_NOISE.sub("", said))[:_LONGEST_SENTENCE])
     starts = [found.end() for found in _START.finditer(sentence) if is_closed(sentence[: found.start()])]
-    for start in [0, *starts[: 0 if _DECIDED.search(said[:30]) else _MOST_CLAUSES]]:
-        before = sentence[: max(len(sentence) - len(rest := reworded(sentence[start:])), start)]
+    for start in [0] if _DECIDED.search(said[:30]) else [0, *starts[:_MOST_CLAUSES]]:
+        rest = reworded(sentence[start:])
         if QUESTION.match(rest) and start and "?" not in said and rest == sentence[start:]:
             continue  # As in "but is not showing", which has lost its subject.
-        for head in _heads(rest := _ASIDE.sub("", rest) if len(rest) > _LONG else rest, limit):
-            if topic_words(text := _ENDING.sub("", head.rstrip(" .:,"))) or PROBLEM.search(text):
-                is_asked = "?" in said or re.search(r"(?i)\b(?:if|whether|how|is there) ", before + said[:40])
-                mark = "?" * bool(is_asked if QUESTION.match(text) else said[-1] == "?" and head == sentence)
-                yield Candidate(text + mark, "clause", place, before, rest[len(head) :])
+        before = sentence[: max(len(sentence) - len(rest), start)]
+        if len(rest) > _LONG:
+            rest = _ASIDE.sub("", rest)
+        for head in _heads(rest, limit):
+            text = _ENDING.sub("", head.rstrip(" .:,"))
+            if QUESTION.match(text):
+                is_asked = "?" in said or bool(_INDIRECT_QUESTION.search(before + said[:40]))
+            else:
+                is_asked = said.endswith("?") and head == sentence
+            if topic_words(text) or PROBLEM.search(text):
+                yield Candidate(f"{text}?" if is_asked else text, "clause", place, before, rest[len(head) :])
 
 
 def _heads(text: str, limit: int) -> list[str]:
     """The longest that fits, the longest that is not long, and the two shortest that say something."""
     for ending in (_END, _LAST_RESORT):
         cuts = (text[: found.start()] for found in ending.finditer(text, 12, limit + 24))
-        whole = (cut for cut in cuts if len(topic_words(cut)) > 1 and cut.split()[-1] not in GRAMMAR - {"it"})
-        if heads := [each for each in (*filter(is_closed, whole), text) if len(each) < limit]:
-            return list(dict.fromkeys([heads[-1], *[h for h in heads if len(h) <= _LONG][-1:], *heads[:2]]))
+        heads = [each for each in (*filter(_is_whole, cuts), text) if len(each) < limit]
+        if heads:
+            short = [each for each in heads if len(each) <= _LONG]
+            return list(dict.fromkeys([heads[-1], *short[-1:], *heads[:2]]))
     return [shorten(text, limit - 1, at="clause")]
+
+
+def _is_whole(cut: str) -> bool:
+    return len(topic_words(cut)) > 1 and cut.split()[-1] not in GRAMMAR - {"it"} and is_closed(cut)
 
 
 def _with_error(made: list[Candidate], line: str) -> Iterator[Candidate]:
@@ -110,6 +143,8 @@ def _with_error(made: list[Candidate], line: str) -> Iterator[Candidate]:
 def _with_subjects(clauses: list[Candidate]) -> Iterator[Candidate]:
     """A bare "It hangs" or "What should I use instead?" needs the sentence before it."""
     subjects = {each.place: each.text for each in reversed(clauses) if len(topic_words(each.text)) > 2}
-    for each in (each for each in clauses if PROBLEM.search(each.text) or "?" in each.text):
-        if _LEANS.search(each.text) and "?" not in (subject := subjects.get((each.place or 0) - 1, "?")):
+    for each in clauses:
+        subject = subjects.get(each.place - 1) if each.place else None
+        has_point = PROBLEM.search(each.text) or "?" in each.text
+        if subject and "?" not in subject and has_point and _LEANS.search(each.text):
             yield each._replace(text=f"{subject}: {each.text}", form="subject-and-clause")

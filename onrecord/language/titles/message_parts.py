@@ -23,20 +23,23 @@ _NAME_SPACE = "\ue000"
 # A message makes its point early. Pasted output is searched to its end.
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_LINE = 60, 40, 2000
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|it|you|with|this|that|when|not|have|to|of|for)\b", re.IGNORECASE)
-# As in: it says "Card declined", or in a line of a JSON log.
+# It says "[Card was declined]"
 _QUOTED_ERROR = re.compile(
     r"(?i)\b(?:errors?|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
     r"([^\W\d_][^\"”`\n]* [^\"”`\n]* [^\"”`\n]+)"
 )
+# {"msg": "[replica slot is gone]"}
 _LOGGED = re.compile(r"\"(?:\w*[Mm]essage|msg|error\w*)\": ?\"((?:[^\"\\]|\\.){12,})")
 _ROUTINE = re.compile(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE|NOTICE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
 _SOURCE_CODE = re.compile(
     r"^[(#/\"]|[{;,(]$| = |^\w+=\S+$| -> |\b(?:throw|raise|catch|except|import|def|class) "
 )
+# "at save (cart.js:12)"
 _FRAME = re.compile(
     r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in "
     r"|goroutine [0-9]|\.\.\. [0-9]+ more|#[0-9]+ +0x|During handling of the above|The above exception was"
 )
+# "Caused by: java.io.[IOException: disk full]"
 _EXCEPTION = re.compile(
     r"(?:Uncaught |Unhandled |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
     r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Violation|Timeout|Denied|NotFound|NotExist|Refused)"
@@ -89,12 +92,16 @@ class MessageParts:
 
     @cached_property
     def error(self) -> str:
-        return line if len(line := _error_line(self.output)) > len("errors:") else ""
+        line = _error_line(self.output)
+        return line if len(line) > len("errors:") else ""
 
     @cached_property
     def quoted_error(self) -> str:
         found = _QUOTED_ERROR.search(clean(self.rendered.markdown[:_LONGEST_LINE]).partition("```\n")[0])
-        return "Error: " * ("rror" not in found[1]) + found[1].replace("\\", "").strip() if found else ""
+        if not found:
+            return ""
+        quote = found[1].replace("\\", "").strip()
+        return quote if "rror" in quote else f"Error: {quote}"
 
     @cached_property
     def sentences(self) -> list[TitleSentence]:
@@ -111,7 +118,8 @@ class MessageParts:
                 line = line.replace(name, name.replace(" ", _NAME_SPACE))
             step = _STEP.match(line)
             parts += [(line[step.end() :], True)] if step else [(s, False) for s in split_sentences(line)]
-        return [each for part in parts[:_MOST_SENTENCES] if (each := _sentence(*part)).text]
+        sentences = (_sentence(*part) for part in parts[:_MOST_SENTENCES])
+        return [each for each in sentences if each.text]
 
     @cached_property
     def point(self) -> TitleSentence | None:
@@ -154,10 +162,14 @@ def _fenced_lines(markdown: str) -> set[str]:
 
 
 def _sentence(written: str, is_step: bool) -> TitleSentence:
-    core = reworded(text := without_polite_opening(written.strip())).rstrip(".!?")
-    has_point = (is_problem := bool(PROBLEM.search(core))) or bool(WISH.search(text) or DECISION.search(text))
-    kinds = is_problem, has_point, bool(SETUP.match(core)) and not has_point, bool(LEANS_BACK.search(core))
-    return TitleSentence(text.replace(_NAME_SPACE, " "), topic_words(core), is_step, *kinds)
+    text = without_polite_opening(written.strip())
+    core = reworded(text).rstrip(".!?")
+    is_problem = bool(PROBLEM.search(core))
+    has_point = is_problem or bool(WISH.search(text) or DECISION.search(text))
+    sets_scene = bool(SETUP.match(core)) and not has_point
+    leans_back = bool(LEANS_BACK.search(core))
+    text = text.replace(_NAME_SPACE, " ")
+    return TitleSentence(text, topic_words(core), is_step, is_problem, has_point, sets_scene, leans_back)
 
 
 def _weight(sentence: TitleSentence) -> float:
@@ -176,10 +188,7 @@ def _is_trace_line(line: str) -> bool:
 def _error_line(lines: Sequence[str]) -> str:
     """The line that names the error, in a stack trace or a log."""
     kept = (line for line in lines if not (_FRAME.match(line) or _is_routine(line)))
-    candidates = [
-        f"ERROR {found[1]}" if _TROUBLE.search(line) and (found := _LOGGED.search(line)) else line
-        for line in kept
-    ]
+    candidates = list(map(_unwrapped, kept))
     if exceptions := [found[1] for line in candidates if (found := _EXCEPTION.match(line))]:
         # Python and Java's "Caused by" put the cause last; the rest put it first.
         is_last = any(line.startswith(("Traceback", "Caused by")) for line in lines)
@@ -187,6 +196,11 @@ def _error_line(lines: Sequence[str]) -> str:
     if logged := [line[found.end() :] for line in candidates if (found := _LEVEL.search(line))]:
         return next(filter(_TROUBLE.search, logged), logged[0])
     return next((line for line in candidates if _TROUBLE.search(line) and not _SOURCE_CODE.search(line)), "")
+
+
+def _unwrapped(line: str) -> str:
+    found = _TROUBLE.search(line) and _LOGGED.search(line)
+    return f"ERROR {found[1]}" if found else line
 
 
 def _is_routine(line: str) -> bool:

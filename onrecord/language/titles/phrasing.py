@@ -68,16 +68,22 @@ def reworded(clause: str) -> str:
     """Without the words that only lead to its point."""
     for _ in range(MOST_LAYERS):
         clause = without_lead_in(clause)
-        if not (found := next(filter(None, (opening.match(clause) for opening in _OPENINGS)), None)):
+        for opening, words in _OPENINGS.items():
+            if found := opening.match(clause):
+                clause = found.expand(words) + clause[found.end() :]
+                break
+        else:
             break
-        clause = found.expand(_OPENINGS[found.re]) + clause[found.end() :]
     return clause
 
 
 def forms_of(clause: str, after: str, failure: str, asks: bool) -> Iterator[tuple[str, str]]:
     """What somebody set out to do is a title once it says what came of it. Gives each form's name too."""
+    if _GOES_ON.search(clause):
+        return
     is_stuck = failure or after.lstrip(", ").startswith("but ")
+    is_true = {"request": True, "how-to": asks, "cannot": is_stuck}
     for form, (opening, template) in _FORMS.items():
-        is_true = {"request": True, "how-to": asks, "cannot": is_stuck}.get(form, failure)
-        if is_true and (found := opening.match(clause)) and not _GOES_ON.search(clause):
+        found = opening.match(clause)
+        if found and is_true.get(form, failure):
             yield form, template.format(rest=clause[found.end() :].rstrip("?"), failure=failure)

@@ -25,6 +25,8 @@ _SHAPES = {
     "success": r"(?<!not )(?<!n\Wt )\b(?:work(?:s|ed|ing)|fine|success\w*|able|correctly)\b",
     "speaker-first": r"^(?:i|im|we)\b",
     "condition-first": r"^(?:if|when|since|as|because|after|while|for|in|with|on|from|to)\b",
+    "set-up": SETUP.pattern,
+    "leaning": LEANS_BACK.pattern,
     "conjunction-first": r"^(?:or|and|but|so|that|which|whether|like|just|not|then|even|also)\b",
 }
 
@@ -39,32 +41,37 @@ def features_of(
     candidates: Sequence[Candidate], source: MessageParts, replies: Sequence[MessageParts]
 ) -> Iterator[tuple[str, list[str]]]:
     said = Counter(stem for each in source.sentences for stem in _stems(each.text))
-    echoed = _stems(" ".join([*source.output, *(line for each in replies for line in each.prose)])[:4000])
+    answers = [line for each in replies for line in each.prose]
+    echoed = _stems(" ".join(source.output + answers)[:4000])
     mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
     for text, form, place, before, after in candidates:
         stems, kind = _stems(text), _kind(text)
         features = [f"form:{form}", f"form:{form}-in-{mood}", f"says:{kind}", f"says:{kind}-in-{mood}"]
         features += [f"has:{name}" for name, shape in _SHAPES.items() if re.search(shape, text, re.I)]
-        features += ["has:set-up"] * bool(SETUP.match(text)) + ["has:leaning"] * bool(LEANS_BACK.search(text))
         features += _at_least("characters", len(text), 20, 30, 40, 55, 70, 85, 100)
         features += _at_least("topics", len(stems), 2, 3, 4, 5, 7, 9)
         features += _at_least("topics_repeated", sum(said[stem] > 1 for stem in stems), 1, 2, 3, 5)
         features += _at_least("topics_in_output_or_replies", len(stems & echoed), 1, 2, 4)
         features += _at_least("percent_kept", 100 * len(stems & {*said}) // (len(said) or 1), 35, 60, 90)
         for side, dropped in (("dropped_before", before), ("dropped_after", after)):
-            features += [f"{side}:{_kind(dropped)}"] * bool(dropped)
+            if dropped:
+                features.append(f"{side}:{_kind(dropped)}")
             features += _at_least(f"topics_{side}", len(topic_words(dropped)), 1, 3, 6)
-        features += ["dropped_after:but"] * (form == "clause" and after.lstrip(", ").startswith("but "))
+        if form == "clause" and after.lstrip(", ").startswith("but "):
+            features.append("dropped_after:but")
         if place is not None:
-            own, earlier = source.sentences[place], [s for s in source.sentences[:place] if len(s.topics) > 1]
-            features += [f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}"]
-            features += _at_least("sentences_before", len(earlier), 1, 2, 3, 5)
+            own = source.sentences[place]
+            features.append(f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}")
+            earlier = sum(len(each.topics) > 1 for each in source.sentences[:place])
+            features += _at_least("sentences_before", earlier, 1, 2, 3, 5)
         yield text, features
 
 
 def _kind(text: str) -> str:
-    kinds = {"question": "?" in text, "failure": SOME_ERROR.search(text), "problem": PROBLEM.search(text)}
-    return next(filter(kinds.get, kinds), "wish" if WISH.search(text) else "plain")
+    if "?" in text:
+        return "question"
+    kinds = {"failure": SOME_ERROR, "problem": PROBLEM, "wish": WISH}
+    return next((kind for kind, words in kinds.items() if words.search(text)), "plain")
 
 
 def _stems(text: str) -> set[str]:

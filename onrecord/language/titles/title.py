@@ -26,13 +26,16 @@ def choices_for(discussion: ThreadSubjects, limit: int) -> dict[str, list[str]]:
     source, replies = discussion.source, discussion.from_the_source_on()[1:4]
     # People often paste the error as a reply.
     errors = (each.error for each in (source, *replies) if each.rendered.author == source.rendered.author)
-    return dict(features_of(candidates_for(source, next(filter(None, errors), ""), limit), source, replies))
+    candidates = candidates_for(source, next(filter(None, errors), ""), limit)
+    return dict(features_of(candidates, source, replies))
 
 
 def _headline(discussion: ThreadSubjects, limit: int) -> str:
     source, root = discussion.source, discussion.talk.parsed_messages[0]
-    if source.rendered.is_bot or not (source.point or source.error):
-        return tidied(alert_headline(source)) if source.rendered.is_bot else ""
+    if source.rendered.is_bot:
+        return tidied(alert_headline(source))
+    if not (source.point or source.error):
+        return ""
     choices = choices_for(discussion, limit)
     best = max(choices, key=lambda text: sum(weights().get(each, 0) for each in choices[text]), default="")
     # "We go with Lisbon" answers its thread.
