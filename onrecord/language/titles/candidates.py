@@ -33,18 +33,18 @@ _LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for
 _ASIDE = re.compile(r"(?<!why)(?<! of)(?<! to)(?<!the)(?<!hat) \((?:[^\W\d]|~)[^()_]*\)(?=[ ,.?:]|$)")
 # "Sync[ actually] hangs[, see https://a.test]"
 _NOISE = pattern_of(
-    r" \((?:i |maybe|probably|sorry|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
+    r" \((?:i |maybe|probably|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
     r"|(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?:[:,]|,? see| -)? \(?https?://\S+$"
 )
 # "Saving fails[ like this]", "Search is slow[ for me]"
 _ENDING = pattern_of(
-    r"(?<=\w\w)(?:,? (?:(?:with |as |something |that looks )?(?:like(?: this| so)?|as follows|below|(?:the"
+    r"(?<=\w\w)(?:,? (?:(?:with |something |that looks )?(?:like(?: this| so)?|as follows|below|(?:the"
     r" following|this(?= error))(?: error)?(?: message)?)|(?:and |but )?(?:i(?:'m| am)? |am )?(?:getting|got"
-    r"|(?<=i )get)|or|such as|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
+    r"|(?<=i )get)|or|for example|or not|or something|though|for some reason|for me|here|but)){1,3}$"
 )
 # "When I save the form", with no main clause
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
-_DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with|settled on)\b")
+_DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with)\b")
 _ENCLOSED = re.compile(r'^[("]([^()"]*?)[.?]?[)"]$')
 _ASKS = pattern_of(r"\b(?:trying|help|how)\b")
 _INDIRECT_QUESTION = pattern_of(r"\b(?:if|whether|how|is there) ")

@@ -11,14 +11,14 @@ _EMOJI = (
     r"\ufe0f\u200d\U000e0020-\U000e007f]|(?<![\w:]):[a-z][a-z0-9_+-]*:(?!\w))"
 )
 _PAUSE = r"(?: ?[,.:;!?…—–、，。！]+| -+(?= )|$)"
-_AUDIENCE = r"(?:teams?|all|everyone|everybody|folks|guys|y'all|there|people|friends|gang)"
+_AUDIENCE = r"(?:teams?|all|everyone|everybody|folks|guys|y'all|there)"
 ASK = (
-    r"(?:(?:can|could|would|will|should|shall) (?:you|we|u|someone|somebody|anyone|anybody|one of you)"
-    r"(?: mind)?|(?:we|someone|somebody|i) (?:really |probably )?(?:should|needs? to|ought to|have to|must)"
-    r"|let's|i'll|need to)(?: (?:please|pls|maybe|also|just|probably|really|quickly|kindly|be able to))*"
+    r"(?:(?:can|could|would|will|should) (?:you|we|u|someone|somebody|anyone)(?: mind)?"
+    r"|(?:we|someone|i) (?:really )?(?:should|needs? to|have to|must)|let's|i'll|need to)"
+    r"(?: (?:please|pls|also|just|probably|kindly|be able to))*+"
 )
-_RECORD = r"(?:an? |the )?(?:(?:new|quick|github|follow-up|tracking) )*(?:ticket|issue|bug(?: report)?|task)"
-_FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|cut|write up|get|need)"
+_RECORD = r"(?:an? |the )?(?:(?:new|quick|github) )*(?:ticket|issue|bug(?: report)?|task)"
+_FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|get|need)"
 _PLEASE = r"(?:please|pls|plz)"
 
 
@@ -27,6 +27,7 @@ def pattern_of(*choices: str, then: str = "") -> re.Pattern[str]:
     return re.compile(f"(?:{'|'.join(choices)}){then}".replace("'", "['’]?"), re.IGNORECASE)
 
 
+# "[Hi all, ][quick question: ][can you file a bug for ]slow search"
 _POLITE_OPENING = pattern_of(
     rf"{_EMOJI}|[,;:!?…—–•◦^>、，。！]|[-*.]+(?= |$)|\.\.+|\((?:or|and|cc|sorry) [^()]*\)",
     # A vote, but no country's code: the rest of the phone number would go unrecognised.
@@ -37,42 +38,40 @@ _POLITE_OPENING = pattern_of(
     rf"(?:hi+|hey+|hello(?! world)|hiya|howdy|good (?:morning|afternoon|evening))"
     rf"(?: {_AUDIENCE}\b|(?-i: [A-Z]\w+){_PAUSE}| \w+ team{_PAUSE}|(?= )|{_PAUSE})",
     r"(?:(?:i'm|i am) (?:new (?:here|to \w+)|(?-i:[A-Z][a-z]+)(?:,? (?:an?|from) [^.]*?(?= but |\.|$))?)"
-    r"|my name is [^,.]{1,30}"
-    rf"|\w+ here(?=,)|(?:i have|i've got) (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
-    rf"(?:morning|afternoon|evening|gm|yo|happy \w+day)(?: {_AUDIENCE}\b|{_PAUSE})"
+    rf"|my name is [^,.]{{1,30}}|\w+ here(?=,| - )|i have (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
+    rf"(?:morning|afternoon|evening|yo)(?: {_AUDIENCE}\b|{_PAUSE})"
     rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|we|our|how) ))",
-    r"(?:fyi|fwiw|btw|psa|ugh+|hm+|um+|uh+|oh(?: no)?|oof|yikes|wow|lol|argh|so(?! (?:many|much|far))|also"
-    r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can|let's|this|then)\b)|okay|honestly"
+    r"(?:fyi|fwiw|btw|ugh+|hm+|uh+|oh(?: no)?|oof|yikes|wow|lol|so(?! (?:many|much|far))|also"
+    r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can)\b)|okay|honestly"
     rf"|basically|apparently|(?:just )?(?:an? )?(?:quick )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
     rf"(?={_PAUSE}| )",
     r"(?:well|right|yes|no|nope|sorry|thanks|thank you|great|cool|nice|actually|question|urgent|reminder"
-    r"|update|note|(?:maybe |probably )?(?:one |an? )?(?:quick|small|minor|random|dumb|silly|weird|another"
-    r"|separate|unrelated|more|different) (?:question|q|one|thing|thought|idea|note|issue|bug|ask|request)"
-    rf"|separately|unrelated|by the way|same here|me too){_PAUSE}",
-    r"(?:unrelated|off[ -]topic) but\b|hope (?:you|everyone|all|y'all)\b[^,.!]{0,40}" + _PAUSE,
+    r"|update|note|(?:maybe )?(?:one |an? )?(?:quick|small|random|dumb|another|separate|more)"
+    rf" (?:question|q|one|thing|thought|issue)|unrelated|by the way|same here|me too){_PAUSE}",
+    r"unrelated but\b|hope (?:you|everyone|all|y'all)\b[^,.!]{0,40}" + _PAUSE,
     r"(?:sorry|apologies) (?:to|for|if|in advance)\b.{0,60}?(?:,? but\b|[,.:!—–]| - |$)",
     r"(?:not sure|no idea|don't know|(?:this )?(?:might|may) be|probably)\b.{0,60}?\bbut\b",
-    rf"(?:{ASK} )?{_FILE} {_RECORD} (?:for|from|about|out of) (?:this|that|it|the above)"
-    rf"(?: thread| message| one)?(?: (?:and|with|so) .*|{_PAUSE})",
+    rf"(?:{ASK} )?{_FILE} {_RECORD} (?:for|from|about) (?:this|that|it)"
+    rf"(?: thread| message)?(?: and .*|{_PAUSE})",
     rf"(?:{ASK} )?{_FILE} {_RECORD}(?: {_PLEASE})?"
-    rf"(?: (?:for|about|regarding|re|that|saying|to track|to|because)\b|{_PAUSE})",
-    rf"(?:{ASK} )?(?:file|track|log|record|capture) (?:this|that|it)(?: as {_RECORD})?"
-    rf"(?: {_PLEASE})?{_PAUSE}",
+    rf"(?: (?:for|about|that|to track|to)\b|{_PAUSE})",
+    rf"(?:{ASK} )?(?:file|track|log) (?:this|that|it)(?: as {_RECORD})?(?: {_PLEASE})?{_PAUSE}",
     then=r"\s*",
 )
+# "Search is slow[, any ideas?][ Thanks!]"
 _CLOSING = pattern_of(
     _EMOJI,
     r"[,;:—–^]| -",
-    rf"(?:^|[\s,(])(?:(?:many )?thanks(?: (?:a lot|in advance|so much|{_AUDIENCE}))?|thank you|thx|tia"
-    rf"|cheers|{_PLEASE}|lol|haha|tbh|btw|fyi|imo|ugh|smh|:\)|:\()\)?",
+    rf"(?:^|[\s,(])(?:(?:many )?thanks(?: (?:a lot|in advance|so much|all))?|thank you|thx|tia"
+    rf"|cheers|{_PLEASE}|lol|haha|tbh|btw|fyi|imo|:\)|:\()\)?",
     r"(?:^|[\s,(])/?cc:?(?: @\S+,?)+\)?|(?<=[,.!?]) @\S+|(?: @\S+){2,}",
-    r"(?:^|[,—–(]| -) ?(?:any (?:ideas?|thoughts|clues?)(?: on this)?|thoughts|basically"
+    r"(?:^|[,—–(]| -) ?(?:any (?:ideas?|thoughts)(?: on this)?|thoughts"
     r"|(?:c\w+ )?any(?:one|body) (?:else|know|seen|help|want)[^,]{0,30}|"
-    r"is (?:this|that) (?:known|expected|just me)|right|no rush|danke|merci|gracias)\)?",
-    rf"(?:[,—–]| -| so| and) ?(?:{ASK}|{_PLEASE}) "
-    rf"(?:{_FILE} {_RECORD}|(?:take|have) a look|look(?: into| at)?|check|help|fix|track|file)"
+    r"is (?:this|that) (?:known|expected)|right|no rush|danke|merci|gracias)\)?",
+    rf"(?:[,—–]| -) ?(?:{ASK}|{_PLEASE}) "
+    rf"(?:{_FILE} {_RECORD}|take a look|look(?: into)?|check|help|fix|track|file)"
     r"(?: (?:for |at )?(?:it|this|that))?",
-    r" when(?:ever)? (?:you|someone) (?:get|have|has|gets) a (?:chance|sec|second|minute|moment)",
+    r" when(?:ever)? you (?:get|have) a (?:chance|minute|moment)",
     then=r"[\s.!?]*$",
 )
 _ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")

@@ -42,8 +42,7 @@ _FRAME = re.compile(
 # "Caused by: java.io.[IOException: disk full]"
 _EXCEPTION = re.compile(
     r"(?:Uncaught |Unhandled |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
-    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Violation|Timeout|Denied|NotFound|NotExist|Refused)"
-    r"(?: \[\w+\])?(?:: .*| \(.*|$)"
+    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Timeout|Denied|NotFound)(?: \[\w+\])?(?:: .*| \(.*|$)"
     r"|(?:panic|fatal|fatal error|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
 )
 _LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|ERR!?)[\]: ]+(?=\S)")

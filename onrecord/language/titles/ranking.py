@@ -13,7 +13,6 @@ from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, SETUP, SOME
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 _SHAPES = {
-    "address": r"\.(?:com|org|io|net|dev)\b|/[^\s/]+/[^\s/]+/",
     "code": r"[{}=;<>|$]|\w\(|^\W",
     "comma": r", ",
     "further-clause": r", (?:which|so|and|since|as)\b|\b(?:because|so that|and (?:\w+ly )?(?:i|we|it))\b",

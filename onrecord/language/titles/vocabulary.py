@@ -14,21 +14,21 @@ def _any(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
 
 PROBLEM = _any(
     r"""
-    broken?|break(?:s|ing)|bugs?|buggy|crash\w*|errors?|errored|erroring|exceptions?|fail\w*|regress\w*
-    (?:is|are|was|went|'s|still|been) (?:down|red|off|gone)|down$|outage|degraded|unavailable|unreachable
+    broken?|break(?:s|ing)|bugs?|buggy|crash\w*|error(?:s|ed|ing)?|exceptions?|fail\w*|regress\w*
+    (?:is|are|was|went|still) (?:down|red|off|gone)|down$|outage|degraded|unavailable|unreachable
     (?<!\bi )(?<!we )(?:does|do|did|is|are|was|wo|has|have)(?:n't| not)(?! (?:know|think|sure|mind|worry
      |want))|(?:ca|could)n't(?! (?:wait|think|remember))|can ?not|will not
     (?:i|we) (?:do|did)(?:n't| not) (?:see|get|receive)|unable|(?<!\Wre )(?<!\Wm )not \w+(?:ing|ed)|no longer
     never|stopped|nothing|nobody|time[sd]? ?outs?|timing out|hang(?:s|ing)?|spin(?:s|ning)|stuck
-    fr(?:eez\w+|ozen?)|slow\w*|lag(?:s|gy|ging)|forever|flak\w+|wrong\w*|incorrect\w*|invalid|missing|blank
-    empty|stale|outdated|duplicat\w+|twice|double\w*|corrupt\w*|garbled|leak\w*|expir\w+|denied|reject\w+
+    fr(?:eez\w+|ozen?)|slow\w*|lag(?:s|gy)|forever|flak\w+|wrong\w*|incorrect\w*|invalid|missing|blank
+    empty|stale|outdated|duplicat\w+|twice|double\w*|corrupt\w*|leak\w*|expir\w+|denied|reject\w+
     refus\w+|block(?:ed|er|ing|s)|locked out|los(?:t|es|ing)|drop(?:s|ped|ping)|disappear\w*|vanish\w*
-    ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|spik\w+|throw(?:s|ing)|dies|died|killed
-    [45]0[0-9](?:s|ing|ed)?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+
-    keeps \w+ing|(?<=\w )instead of|tak(?:es?|ing) (?:over |about |up to )?[0-9]+
+    ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|throw(?:s|ing)|dies|died|killed
+    [45]0[0-9]s?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+
+    keeps \w+ing|(?<=\w )instead of|tak(?:es?|ing) (?:over |about )?[0-9]+
     (?:is|was) (?:it|this) (?:expected|normal)|supposed to|used to
     (?:with|has|have|gets?|returns?|shows?|is|are) no (?!idea|longer)\w+|typo|vulnerab\w+|expos(?:ed|es)|risk
-    slip\w*|delayed|(?:is|are|\w+ing) behind|confus\w+|misleading|problems?|off by|even (?:when|though|after)
+    slip\w*|delayed|(?:is|are|\w+ing) behind|confus\w+|problems?|off by|even (?:when|though|after)
     issues? (?:with|when|where|in)|trouble|stops?|stalls?|exit(?:s|ed) with|fehler\w*|kaputt|nicht|kein\w*
     stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*|no (?:funciona|puede|se|carga)\w*|não|erro|falha\w*
     offline|errore|niet|ошибк\w+|не|падает|сломал\w*
@@ -42,13 +42,13 @@ WISH = _any(
     should|needs?|needed|must|wants?|wish|would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful))|todo
     'd (?:like|love)|(?:can|could) we|feature request|propos\w+|ask(?:s|ed|ing) for|request(?:s|ed|ing)
     a way to|^question (?:about|on)|^looking for|^(?:add|allow|support|let|make|remove|rename|update|upgrade)
-    ^(?:bump|move|migrate|document|fix|rotate|renew|enable)
+    ^(?:move|document|fix|rotate|enable)
     """,
     "欲しい|ほしい|希望|需要|建议",
 )
 DECISION = _any(r"""
-    decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|settled on|signed? off|approved|final call
-    we(?:\Wll| will)|we(?:\Wre| are) (?:going to|moving|dropping|keeping|switching)
+    decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|settled on|signed? off|approved
+    we(?:\Wll| will)|we(?:\Wre| are) (?:going to|moving|dropping)
     let's (?!not|see|file|track|discuss|chat)\w+
 """)
 REPRODUCTION = _any(r"""
@@ -57,26 +57,25 @@ REPRODUCTION = _any(r"""
 """)
 SCOPE = _any(r"""
     only|^just (?:the|for|on|in)|affect\w+|impact\w*|since|started|began
-    all (?:\w+ )?(?:users|customers|accounts|regions)|everyone
-    [0-9][0-9,.]*k? (?:\w+ )?(?:users|customers|accounts|tickets|reports|orders|requests|people|times|tenants)
+    all (?:\w+ )?(?:users|customers|accounts)|everyone
+    [0-9][0-9,.]*k? (?:\w+ )?(?:users|customers|accounts|tickets|reports|orders|people|times)
     [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|are|works?) fine
     same (?:\w+ )?(?:on|in|with)|prod|production|staging|safari|chrome|firefox|ios|android|windows|macos|linux
-    v?[0-9]+\.[0-9]+(?:\.[0-9]+)?|deadline|(?:by|before|until) (?:\w+day|tomorrow|launch|the end)
+    v?[0-9]+\.[0-9]+(?:\.[0-9]+)?|deadline|(?:by|before|until) (?:\w+day|tomorrow|the end)
 """)
 WORKAROUND = _any(r"""
     work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+
-    hotfix|(?:fixes|fixed|solves|solved|clears|cleared) (?:it|this|that)|works (?:if|when|after|again)|helps
-    get around
+    hotfix|(?:fix|solv)e[sd] (?:it|this)|works (?:if|when|after)|helps|get around
 """)
 CAUSE = _any(r"""
-    because|caused?|causes|due to|turns out|culprit|introduced|bisect\w*|traced|comes from|found it|suspect
-    (?:problem|issue|bug) is|we (?:changed|switched|upgraded|bumped|removed|renamed)
+    because|caused?|causes|due to|turns out|culprit|introduced|traced|comes from|found it|suspect
+    (?:problem|issue|bug) is|we (?:changed|switched|upgraded|removed)
 """)
 # What the speaker has, was doing or has tried, as opposed to what they found.
 SETUP = _any(r"""
-    ^(?:\w+ly,? |now,? )?(?:i|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: been)?(?: \w+ly| also
+    ^(?:i|we)(?:'m|'re|'ve| am| are| was| were| have| had)?(?: been)?(?: \w+ly| also
      | just)? (?:\w+ing|\w+[^e]ed|an?|the|this|some|use|run|ran|have|had|got|did|know|see|saw|found|wrote)
-    ^(?:just )?(?:got|had|spoke|finished|tried|trying|using|running|working|was \w+ing|been \w+ing)
+    ^(?:just )?(?:got|had|finished|tried|trying|using|running|working|was \w+ing|been \w+ing)
     ^(?:here(?:'s| is| are)|below|earlier|at first|thanks|initially|previously|for (?:example|context)|see)
 """)
 QUESTION = _any(
@@ -87,26 +86,25 @@ QUESTION = _any(
     "^¿",
 )
 # A root like this opens a thread for anything, so it is not the subject of its replies.
-OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|sync|retro|bug bash|feedback|updates")
+OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|retro|bug bash|feedback")
 NEW_TOPIC = _any(r"separate(?:ly)?|unrelated|(?:another|different|second) (?:thing|bug|issue|problem|one)")
 
 # A sentence like this leans on an earlier one for its subject.
 LEANS_BACK = _any(
     r"""
-    ^(?:it|its|it's|that|that's|they|they're|those|these|he|she|same|ditto|me too|mine|still|confirmed|\+1)
+    ^(?:it|its|that|that's|they|they're|those|these|he|she|same|ditto|still|confirmed)
     ^this(?= (?:is|was|has|also|one|still|will|would|should|needs|\w+s|\w+ed|\w+n't)\b|$)
-    ^(?:or|otherwise|instead|then|specifically|in (?:the end|that case|other words)|i mean|though|because
-     |namely|if (?:so|not)|which is)
+    ^(?:or|otherwise|instead|then|specifically|in (?:the end|that case|other words)|though|because
+     |if (?:so|not)|which is)
     ^(?!(?:is|would) it (?:\w+ ){1,2}(?:to|that))(?:\S+ ){0,3}(?:it|the same|them)|^(?:\S+ ){0,5}ones
     ^(?:\S+ ){0,2}such an?|^(?:(?:take|have) a look|point me|let me know|(?:could|can) be)
     ^(?:(?!\b(?:but|and|when|if|so|because)\b)[^,]){0,50} (?:this|that|it|these|them|here)\W*$
     ^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|since|again|before)\b|$|[,:])
     ^(?:\S+ ){0,4}(?:this|that) (?:error|issue|bug|one)
-    ^(?:the |a )?(?:fix|patch|hotfix|workaround|root cause|cause)(?= is|:| was| has)
-    ^(?:fixed|deployed|shipped|merged|verified|resolved|reverted|rolled back|caused by)
-    (?:too|as well|either|also)$|(?:bei mir|ich|moi|yo|eu|a mí) (?:auch|aussi|también|também)
+    ^(?:fix|workaround|root cause)(?= is|:)|^(?:fixed|deployed|merged|resolved|reverted|caused by)
+    (?:too|as well|either|also)$|\w+ (?:auch|aussi|también|também)$
     """,
-    r"^\+1|我也|私も|同じ|저도",
+    r"我也|私も|同じ|저도",
 )
 POINTS_UP = re.compile(r"\^|☝|👆|⬆|\babove\b", re.IGNORECASE)
 
