@@ -24,7 +24,8 @@ def labelled(row):
     """Each candidate's features and label, which is None if it has none."""
     talk = Talk(RenderedMessage(**each) for each in row["thread"])
     choices = choices_for(ThreadSubjects(talk, talk.parsed_messages[0], talk.parsed_messages[0]), 120)
-    return [(set(features), row["labels"].get(text)) for text, features in choices.items()]
+    labels = {text.rstrip("?"): label for text, label in row["labels"].items()} | row["labels"]
+    return [(set(each), labels.get(text, labels.get(text.rstrip("?")))) for text, each in choices.items()]
 
 
 def fit(messages):

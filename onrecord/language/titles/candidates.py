@@ -7,17 +7,16 @@ from typing import NamedTuple
 from onrecord.language.titles.filler import pattern_of, tidied
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.phrasing import forms_of, reworded
-from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, SOME_ERROR, topic_words
+from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, WORKS, topic_words
 from onrecord.markup.shortening import is_closed, shorten
 from onrecord.markup.words import GRAMMAR
 
-# In this folder's examples, [brackets] show what a pattern matches.
 # These bound the work, whatever is pasted.
 _MOST_SENTENCES, _MOST_CLAUSES, _LONGEST_SENTENCE, _LONG = 16, 6, 600, 80
 _OPENER = r"(?:i|we|it|is|are|can|could|does|do|how|what|why|when|any\w*|there|my|now|this|they|should)\b"
 _BREAK = r"[;:] |(?<=[a-z]{3})[.?] (?=(?-i:[A-Z]))| [-–—]+ |—|\.\.+ ?"
 _RUN_ON = r"(?<!do )(?<!can )(?:i(?:'m| am)? g[eo]t|is (?:there|it possible)|how (?:do|can) )"
-# "Uploads work[, but ]Safari rejects them"
+# [Brackets] show a match: "Uploads work[, but ]Safari rejects them"
 _START = pattern_of(
     rf"{_BREAK}|[,;]? (?:but|however)\b,? (?!not |also )|(?:,? (?:and|so|because)|,) (?={_OPENER}|the |would)"
     rf"|(?<!do) (?={_RUN_ON}|i(?:'m| am)? (?:want|need|try)|noticed|how to|we (?:should|need)|when (?:i|we) )"
@@ -30,11 +29,11 @@ _END = pattern_of(
 )
 _LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")
 # "Export[ (the blue button)] hangs"
-_ASIDE = re.compile(r"(?<!why)(?<! of)(?<! to)(?<!the)(?<!hat) \((?:[^\W\d]|~)[^()_]*\)(?=[ ,.?:]|$)")
+_ASIDE = re.compile(r"(?<! of| to|the|hat) \((?!except|only|not )[^\W\d][^()_]*\)(?=[ ,.?:]|$)")
 # "Sync[ actually] hangs[, see https://a.test]"
 _NOISE = pattern_of(
     r" \((?:i |maybe|probably|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
-    r"|(?<! at)(?<! on)(?<! in)(?<! to)(?<! of)(?<!from)(?:[:,]|,? see| -)? \(?https?://\S+$"
+    r"|(?<! at| on| in| to| of|rom)(?:[:,]|,? see| -)? \(?https?://\S+$"
 )
 # "Saving fails[ like this]", "Search is slow[ for me]"
 _ENDING = pattern_of(
@@ -45,10 +44,14 @@ _ENDING = pattern_of(
 # "When I save the form", with no main clause
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
 _DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with)\b")
+# "I [get this error]", "but [it fails]". In "the other page fails", it is of something else.
+_FAILED = pattern_of(
+    r"(?:\b(?:g[eo]t|see|fac|hav|hit|receiv|encounter|into|with\b|this|following|it )|, an)\w* "
+    r"(?:(?!no |any |without )\S+ ){0,3}\w{0,40}(?:error|exception)|\b(?:it|this|but|and)(?: is)? fail"
+)
 _ENCLOSED = re.compile(r'^[("]([^()"]*?)[.?]?[)"]$')
-_ASKS = pattern_of(r"\b(?:trying|help|how)\b")
-_INDIRECT_QUESTION = pattern_of(r"\b(?:if|whether|how|is there) ")
-_LEANS = pattern_of(r"\b(?:it|this|these|them|instead(?! of))\b(?! \w+ to\b)")
+_INDIRECT_QUESTION = pattern_of(r"\b(?:if|whether|how|is there) |^(?:is|are|does) (?!not)")
+_QUESTION_WORD = pattern_of(r"\b(?:how|wh[yoai]\w*|any\w*|is|are|can|[cw]ould|should|do|does|you)\b")
 
 
 class Candidate(NamedTuple):
@@ -65,18 +68,16 @@ def candidates_for(source: MessageParts, error: str, limit: int) -> list[Candida
     clauses = [each for place in said for each in _clauses(said[place], place, limit)]
     first_sentence = re.split(r"(?<=[a-z]{2})\. (?=[A-Z])", error or source.quoted_error)[0]
     line = _heads(tidied(first_sentence), limit)[0]
-    failure = _failure(line, " ".join(said.values()))
-    asks = "?" in " ".join(source.prose) or any(map(_ASKS.search, [line, *said.values()]))
+    asks = bool(re.search(r"(?i)\?|\b(?:trying|help|how)\b", " ".join(source.prose)))
     made = [each for each in clauses if PROBLEM.search(each.text) or not _HALF.fullmatch(each.text)]
     for each in clauses:
-        forms = forms_of(each.text, each.after, failure, asks)
+        forms = forms_of(each.text, each.after, _failure(each, said, line), asks)
         made += [each._replace(form=form, text=text) for form, text in forms]
     if line:
         made += [Candidate(line, "error" if error else "quoted-error"), *_with_error(made, line)]
-    made = [each for each in (*made, *_with_subjects(clauses)) if len(each.text) <= limit]
-    telling = [each for each in made if len(topic_words(each.text)) > 1 or "error" in each.form]
+    made = [each for each in made if len(each.text) <= limit and (topic_words(each.text) or line)]
     unique: dict[str, Candidate] = {}
-    for each in telling or made or clauses:
+    for each in list(filter(_tells, made)) or made or clauses:
         unique.setdefault(each.text.lower(), each)
     return list(unique.values())
 
@@ -89,11 +90,23 @@ def _sentences_of(source: MessageParts) -> dict[int, str]:
     return dict(enumerate(each.text for each in source.sentences[:_MOST_SENTENCES]))
 
 
-def _failure(line: str, prose: str) -> str:
-    """What to call it in "KeyError when saving"."""
-    if named := re.search(r"\b[A-Z]\w{2,40}(?:Error|Exception)\b", f"{line} {prose}"):
+def _failure(clause: Candidate, said: dict[int, str], line: str) -> str:
+    """The "KeyError" of "KeyError when saving", if the words around the clause report one."""
+    others = [text for place, text in said.items() if place != clause.place]
+    if clause.text.lower().startswith("when "):
+        others = [text for text in others if "when " not in text.lower()]
+    around = " ".join([line, clause.before, clause.after, *others])
+    if named := re.search(r"\b[A-Z]\w{2,40}(?:Error|Exception)\b", around):
         return line if 0 < len(line) <= _LONG / 2 else named[0]
-    return "error" if line or SOME_ERROR.search(prose) else ""
+    return "error" if line or _FAILED.search(around) else ""
+
+
+def _tells(title: Candidate) -> bool:
+    """Not "Uploads work" without its "except on Safari"."""
+    is_fine = WORKS.search(title.text) and not PROBLEM.search(WORKS.sub("", title.text))
+    if is_fine and re.search(r"\b(?:but|except|not|only)\b", title.after):
+        return False
+    return len(topic_words(title.text)) > 1 or "error" in title.form
 
 
 def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
@@ -106,15 +119,16 @@ def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
             continue  # As in "but is not showing", which has lost its subject.
         before = sentence[: max(len(sentence) - len(rest), start)]
         if len(rest) > _LONG:
-            rest = _ASIDE.sub("", rest)
+            rest = tidied(_ASIDE.sub("", rest))  # What is joined may be a phone number.
         for head in _heads(rest, limit):
             text = _ENDING.sub("", head.rstrip(" .:,"))
+            after = rest[len(head) :]
             if QUESTION.match(text):
                 is_asked = "?" in said or bool(_INDIRECT_QUESTION.search(before + said[:40]))
             else:
-                is_asked = said.endswith("?") and head == sentence
+                is_asked = said.endswith("?") and not _QUESTION_WORD.search(f"{before} {after}")
             if topic_words(text) or PROBLEM.search(text):
-                yield Candidate(f"{text}?" if is_asked else text, "clause", place, before, rest[len(head) :])
+                yield Candidate(f"{text}?" if is_asked else text, "clause", place, before, after)
 
 
 def _heads(text: str, limit: int) -> list[str]:
@@ -138,13 +152,3 @@ def _with_error(made: list[Candidate], line: str) -> Iterator[Candidate]:
     fitting = [each for each in failures if topic_words(each.text) and words[:8] not in each.text]
     for each in sorted(fitting, key=lambda each: len(each.text))[:3]:
         yield each._replace(text=f"{each.text}: {words}", form=f"{each.form}-and-error")
-
-
-def _with_subjects(clauses: list[Candidate]) -> Iterator[Candidate]:
-    """A bare "It hangs" or "What should I use instead?" needs the sentence before it."""
-    subjects = {each.place: each.text for each in reversed(clauses) if len(topic_words(each.text)) > 2}
-    for each in clauses:
-        subject = subjects.get(each.place - 1) if each.place else None
-        has_point = PROBLEM.search(each.text) or "?" in each.text
-        if subject and "?" not in subject and has_point and _LEANS.search(each.text):
-            yield each._replace(text=f"{subject}: {each.text}", form="subject-and-clause")

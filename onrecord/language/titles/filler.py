@@ -39,11 +39,11 @@ _POLITE_OPENING = pattern_of(
     rf"(?: {_AUDIENCE}\b|(?-i: [A-Z]\w+){_PAUSE}| \w+ team{_PAUSE}|(?= )|{_PAUSE})",
     r"(?:(?:i'm|i am) (?:new (?:here|to \w+)|(?-i:[A-Z][a-z]+)(?:,? (?:an?|from) [^.]*?(?= but |\.|$))?)"
     rf"|my name is [^,.]{{1,30}}|\w+ here(?=,| - )|i have (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
-    rf"(?:morning|afternoon|evening|yo)(?: {_AUDIENCE}\b|{_PAUSE})"
-    rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|we|our|how) ))",
-    r"(?:fyi|fwiw|btw|ugh+|hm+|uh+|oh(?: no)?|oof|yikes|wow|lol|so(?! (?:many|much|far))|also"
+    rf"(?:morning|afternoon)(?: {_AUDIENCE}\b|{_PAUSE})|\w+ (?:team|folks|guys)[,!]"
+    rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|how) ))",
+    r"(?:fyi|fwiw|btw|ugh+|hm+|uh+|oh(?: no)?|oof|wow|lol|so(?! (?:many|much|far))|also"
     r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can)\b)|okay|honestly"
-    rf"|basically|apparently|(?:just )?(?:an? )?(?:quick )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
+    rf"|basically|apparently|(?:just )?(?:an? )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
     rf"(?={_PAUSE}| )",
     r"(?:well|right|yes|no|nope|sorry|thanks|thank you|great|cool|nice|actually|question|urgent|reminder"
     r"|update|note|(?:maybe )?(?:one |an? )?(?:quick|small|random|dumb|another|separate|more)"
@@ -66,12 +66,12 @@ _CLOSING = pattern_of(
     rf"|cheers|{_PLEASE}|lol|haha|tbh|btw|fyi|imo|:\)|:\()\)?",
     r"(?:^|[\s,(])/?cc:?(?: @\S+,?)+\)?|(?<=[,.!?]) @\S+|(?: @\S+){2,}",
     r"(?:^|[,—–(]| -) ?(?:any (?:ideas?|thoughts)(?: on this)?|thoughts"
-    r"|(?:c\w+ )?any(?:one|body) (?:else|know|seen|help|want)[^,]{0,30}|"
-    r"is (?:this|that) (?:known|expected)|right|no rush|danke|merci|gracias)\)?",
+    r"|(?:c\w+ )?any(?:one|body) (?:else|know|seen|help|want)(?P<about>[^,]{0,30})"
+    r"|is (?:this|that) (?:known|expected)|no rush|danke)\)?",
     rf"(?:[,—–]| -) ?(?:{ASK}|{_PLEASE}) "
     rf"(?:{_FILE} {_RECORD}|take a look|look(?: into)?|check|help|fix|track|file)"
     r"(?: (?:for |at )?(?:it|this|that))?",
-    r" when(?:ever)? you (?:get|have) a (?:chance|minute|moment)",
+    r" when(?:ever)? you (?:get|have) a (?:chance|moment)",
     then=r"[\s.!?]*$",
 )
 _ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")
@@ -87,7 +87,8 @@ def without_polite_opening(sentence: str) -> str:
     """No greeting, address, filler, thanks or request to file. The claim itself is untouched."""
     text = _opened(sentence)
     for _ in range(MOST_LAYERS):
-        if not (found := _CLOSING.search(text, max(len(text) - _REACH, 0))):
+        found = _CLOSING.search(text, max(len(text) - _REACH, 0))
+        if not found or (found.start() == 0 and topic_words(found["about"] or "")):
             break
         text = text[: found.start()].rstrip()
     # The question mark of "can you file a ticket for X?" goes with the question.

@@ -14,7 +14,7 @@ from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, S
 from onrecord.markup.from_slack.tree import CAPTIONS
 from onrecord.markup.redaction import redact
 
-_FENCE = re.compile(r"[> ]*(`{3,}|~{3,})[^`]*$")
+_FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
 _CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
 _STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
@@ -30,24 +30,25 @@ _QUOTED_ERROR = re.compile(
 )
 # {"msg": "[replica slot is gone]"}
 _LOGGED = re.compile(r"\"(?:\w*[Mm]essage|msg|error\w*)\": ?\"((?:[^\"\\]|\\.){12,})")
-_ROUTINE = re.compile(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE|NOTICE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
+_ROUTINE = re.compile(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
 _SOURCE_CODE = re.compile(
     r"^[(#/\"]|[{;,(]$| = |^\w+=\S+$| -> |\b(?:throw|raise|catch|except|import|def|class) "
 )
 # "at save (cart.js:12)"
 _FRAME = re.compile(
     r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in "
-    r"|goroutine [0-9]|\.\.\. [0-9]+ more|#[0-9]+ +0x|During handling of the above|The above exception was"
+    r"|goroutine [0-9]|During handling of the above|The above exception was"
 )
 # "Caused by: java.io.[IOException: disk full]"
 _EXCEPTION = re.compile(
-    r"(?:Uncaught |Unhandled |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
+    r"(?:Uncaught |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
     r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Timeout|Denied|NotFound)(?: \[\w+\])?(?:: .*| \(.*|$)"
-    r"|(?:panic|fatal|fatal error|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
+    r"|(?:panic|fatal(?: error)?|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
 )
-_LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|PANIC|FAILED|FAIL|ERR!?)[\]: ]+(?=\S)")
+_LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|FAILED|ERR!?)[\]: ]+(?=\S)")
 _TROUBLE = re.compile(
-    r"error|exception|fail|fatal|denied|refused|timed? ?out|not found|c(?:an|ould) ?not|unable|\bfault", re.I
+    r"(?i)(?<!\b0 )(?<!\bno )(?:error|fail)(?!\w*\W{1,3}0\b)|exception|fatal|denied|refused|timed? ?out"
+    r"|not found|c(?:an|ould) ?not|unable|\bfault"
 )
 
 
@@ -97,9 +98,11 @@ class MessageParts:
     @cached_property
     def quoted_error(self) -> str:
         found = _QUOTED_ERROR.search(clean(self.rendered.markdown[:_LONGEST_LINE]).partition("```\n")[0])
-        if not found:
+        quote = found[1].replace("\\", "").strip() if found else ""
+        is_error = found and (found[0].startswith("get") or _TROUBLE.search(found[0]))
+        # The plain lines have no markup, which could show in a title or hide a secret.
+        if not is_error or not any(quote in line for line in self.prose + self.output):
             return ""
-        quote = found[1].replace("\\", "").strip()
         return quote if "rror" in quote else f"Error: {quote}"
 
     @cached_property

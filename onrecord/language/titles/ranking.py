@@ -9,9 +9,10 @@ from pathlib import Path
 
 from onrecord.language.titles.candidates import Candidate
 from onrecord.language.titles.message_parts import MessageParts
-from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, SETUP, SOME_ERROR, WISH, topic_words
+from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, QUESTION, SETUP, WISH, topic_words
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
+_FAILURE = re.compile(r"(?i)(?:errors?|exception|\bfail(?:s|ed|ing)?)\b")
 _SHAPES = {
     "code": r"[{}=;<>|$]|\w\(|^\W",
     "comma": r", ",
@@ -43,7 +44,10 @@ def features_of(
     answers = [line for each in replies for line in each.prose]
     echoed = _stems(" ".join(source.output + answers)[:4000])
     mood = "error" if source.error else _kind(" ".join(each.text for each in source.sentences))
-    for text, form, place, before, after in candidates:
+    for title, form, place, before, after in candidates:
+        # A statement that is cut from a question keeps the mark, but asks nothing.
+        is_cut = form == "clause" and (before or after) and not QUESTION.match(title)
+        text = title.rstrip("?") if is_cut else title
         stems, kind = _stems(text), _kind(text)
         features = [f"form:{form}", f"form:{form}-in-{mood}", f"says:{kind}", f"says:{kind}-in-{mood}"]
         features += [f"has:{name}" for name, shape in _SHAPES.items() if re.search(shape, text, re.I)]
@@ -63,13 +67,13 @@ def features_of(
             features.append(f"sentence:{_kind(own.text)}{'' if own.stands_alone else '-leaning'}")
             earlier = sum(len(each.topics) > 1 for each in source.sentences[:place])
             features += _at_least("sentences_before", earlier, 1, 2, 3, 5)
-        yield text, features
+        yield title, features
 
 
 def _kind(text: str) -> str:
     if "?" in text:
         return "question"
-    kinds = {"failure": SOME_ERROR, "problem": PROBLEM, "wish": WISH}
+    kinds = {"failure": _FAILURE, "problem": PROBLEM, "wish": WISH}
     return next((kind for kind, words in kinds.items() if words.search(text)), "plain")
 
 

@@ -6,6 +6,7 @@ from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.candidates import candidates_for
 from onrecord.language.titles.filler import tidied
 from onrecord.language.titles.headline import alert_headline, capitalised, wordless_headline
+from onrecord.language.titles.message_parts import clean
 from onrecord.language.titles.ranking import features_of, weights
 from onrecord.language.titles.subject import ThreadSubjects, discussion_of
 from onrecord.markup.shortening import shorten
@@ -18,7 +19,8 @@ def title_for(focus: RenderedMessage, thread: Sequence[RenderedMessage], limit: 
         discussion = discussion_of(discussion.source.rendered.only_its_subject(), ())
     source = discussion.source
     line = _headline(discussion, limit) or tidied(wordless_headline(source)) or "Slack message"
-    return shorten(capitalised(line, source), limit, at="clause")
+    # Words that were apart may now spell a secret.
+    return shorten(clean(capitalised(line, source)), limit, at="clause")
 
 
 def choices_for(discussion: ThreadSubjects, limit: int) -> dict[str, list[str]]:

@@ -26,28 +26,26 @@ PROBLEM = _any(
     ignor(?:es|ed|ing)|overlap\w*|cut off|truncat\w+|throw(?:s|ing)|dies|died|killed
     [45]0[0-9]s?(?! ?(?:ms|[kmg]b|%|users|rows|customers))|429s?|oom\w*|out of|too \w+
     keeps \w+ing|(?<=\w )instead of|tak(?:es?|ing) (?:over |about )?[0-9]+
-    (?:is|was) (?:it|this) (?:expected|normal)|supposed to|used to
-    (?:with|has|have|gets?|returns?|shows?|is|are) no (?!idea|longer)\w+|typo|vulnerab\w+|expos(?:ed|es)|risk
+    is (?:it|this) (?:expected|normal)|supposed to|used to
+    (?:with|has|have|gets?|returns?|shows?) no (?!idea|longer)\w+|typo|vulnerab\w+|expos(?:ed|es)|risk
     slip\w*|delayed|(?:is|are|\w+ing) behind|confus\w+|problems?|off by|even (?:when|though|after)
-    issues? (?:with|when|where|in)|trouble|stops?|stalls?|exit(?:s|ed) with|fehler\w*|kaputt|nicht|kein\w*
-    stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*|no (?:funciona|puede|se|carga)\w*|não|erro|falha\w*
-    offline|errore|niet|ошибк\w+|не|падает|сломал\w*
+    issues? (?:with|when|where|in)|trouble|stops?|stalls?|exit(?:s|ed) with|offline
+    fehler\w*|nicht|kein\w*|erreurs?|pas|falla\w*|no (?:funciona|puede|se)\w*|não|erro|niet|ошибк\w+|не
     """,
-    "エラー|失敗|できな|できませ|されな|されませ|動かな|落ち|不具合|错误|錯誤|报错|失败|无法|無法|不能|崩溃"
-    "|超时|不了|不开|오류|실패|안 ?[돼되됩]",
+    "エラー|失敗|でき[なま]|错误|錯誤|报错|失败|[无無]法|不能|超时|오류|실패|안 ?[돼되됩]",
 )
-SOME_ERROR = _any(r"\w{0,40}(?:errors?|exception)|fail(?:s|ed|ing)?")
-WISH = _any(
-    r"""
+WORKS = _any(r"""
+    (?<!not )(?<!n\Wt )(?<![sdo]nt )(?<!to )(?:works?|worked|fine|successfully)
+    (?:no|without) (?:errors?|problems?)|(?:does|did)(?:n't| not) (?:crash|fail|hang)
+""")
+WISH = _any(r"""
     should|needs?|needed|must|wants?|wish|would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful))|todo
     'd (?:like|love)|(?:can|could) we|feature request|propos\w+|ask(?:s|ed|ing) for|request(?:s|ed|ing)
     a way to|^question (?:about|on)|^looking for|^(?:add|allow|support|let|make|remove|rename|update|upgrade)
     ^(?:move|document|fix|rotate|enable)
-    """,
-    "欲しい|ほしい|希望|需要|建议",
-)
+""")
 DECISION = _any(r"""
-    decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|settled on|signed? off|approved
+    decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|signed? off|approved
     we(?:\Wll| will)|we(?:\Wre| are) (?:going to|moving|dropping)
     let's (?!not|see|file|track|discuss|chat)\w+
 """)
@@ -59,9 +57,9 @@ SCOPE = _any(r"""
     only|^just (?:the|for|on|in)|affect\w+|impact\w*|since|started|began
     all (?:\w+ )?(?:users|customers|accounts)|everyone
     [0-9][0-9,.]*k? (?:\w+ )?(?:users|customers|accounts|tickets|reports|orders|people|times)
-    [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|are|works?) fine
+    [0-9.]+ ?%|(?:on|in|for|with) \S+(?: \S+)? (?:too|as well)|(?:is|works?) fine
     same (?:\w+ )?(?:on|in|with)|prod|production|staging|safari|chrome|firefox|ios|android|windows|macos|linux
-    v?[0-9]+\.[0-9]+(?:\.[0-9]+)?|deadline|(?:by|before|until) (?:\w+day|tomorrow|the end)
+    v?[0-9]+\.[0-9]+(?:\.[0-9]+)?|deadline|(?:by|until) (?:\w+day|tomorrow|the end)
 """)
 WORKAROUND = _any(r"""
     work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+
@@ -78,13 +76,10 @@ SETUP = _any(r"""
     ^(?:just )?(?:got|had|finished|tried|trying|using|running|working|was \w+ing|been \w+ing)
     ^(?:here(?:'s| is| are)|below|earlier|at first|thanks|initially|previously|for (?:example|context)|see)
 """)
-QUESTION = _any(
-    r"""
+QUESTION = _any(r"""
     ^(?:why|how|what|which|who|is|are|was|does|do|did|can|could|should|would|will|has)(?:n't)?|^am i
-    ^(?:when|where) (?:is|are|do|does|can|should|will|would|to)|^have (?:you|any\w+)|^any(?:one|body)?
-    """,
-    "^¿",
-)
+    ^(?:when|where) (?:is|are|do|does|can|would|to)|^have (?:you|any\w+)|^any(?:one|body)?
+""")
 # A root like this opens a thread for anything, so it is not the subject of its replies.
 OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|retro|bug bash|feedback")
 NEW_TOPIC = _any(r"separate(?:ly)?|unrelated|(?:another|different|second) (?:thing|bug|issue|problem|one)")
@@ -93,13 +88,13 @@ NEW_TOPIC = _any(r"separate(?:ly)?|unrelated|(?:another|different|second) (?:thi
 LEANS_BACK = _any(
     r"""
     ^(?:it|its|that|that's|they|they're|those|these|he|she|same|ditto|still|confirmed)
-    ^this(?= (?:is|was|has|also|one|still|will|would|should|needs|\w+s|\w+ed|\w+n't)\b|$)
+    ^this(?= (?:also|one|will|would|should|\w+s|\w+ed|\w+n't)\b|$)
     ^(?:or|otherwise|instead|then|specifically|in (?:the end|that case|other words)|though|because
      |if (?:so|not)|which is)
     ^(?!(?:is|would) it (?:\w+ ){1,2}(?:to|that))(?:\S+ ){0,3}(?:it|the same|them)|^(?:\S+ ){0,5}ones
-    ^(?:\S+ ){0,2}such an?|^(?:(?:take|have) a look|point me|let me know|(?:could|can) be)
+    ^(?:\S+ ){0,2}such an?|^(?:(?:take|have) a look|point me|let me know|could be)
     ^(?:(?!\b(?:but|and|when|if|so|because)\b)[^,]){0,50} (?:this|that|it|these|them|here)\W*$
-    ^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|since|again|before)\b|$|[,:])
+    ^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|before)\b|$|[,:])
     ^(?:\S+ ){0,4}(?:this|that) (?:error|issue|bug|one)
     ^(?:fix|workaround|root cause)(?= is|:)|^(?:fixed|deployed|merged|resolved|reverted|caused by)
     (?:too|as well|either|also)$|\w+ (?:auch|aussi|también|também)$
@@ -135,8 +130,7 @@ _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Two characters are about one word where words are not spaced.
 _WORD = re.compile(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
 _NAMES_NOTHING = re.compile(
-    r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]"
-    r"|ありがとう\w*|確認します|了解\w*|谢谢|收到|(?:확인 )?부탁\w*|감사\w*"
+    r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]|ありがとう\w*|谢谢|(?:확인 )?부탁\w*"
 )
 
 

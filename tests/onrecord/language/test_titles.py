@@ -1,6 +1,7 @@
 """All messages and people here are made up."""
 
 import inspect
+import re
 import tomllib
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from onrecord.language.titles import RenderedMessage, excerpt_for, ranking, summary_for, title_for
+from onrecord.language.titles.subject import discussion_of
+from onrecord.language.titles.title import choices_for
 from onrecord.markup.from_slack import Names, author_of, form_fields, subject_of, to_markdown, to_plain
 from onrecord.records.slack import Message
 
@@ -75,6 +78,10 @@ def test_a_messy_thread_gets_the_expected_wording(name):
         "My Tasks page is blank",
         "We decided to keep the date but start with twenty accounts",
         "Getting started page has a broken link",
+        "Reply is missing from the ticket view",
+        "Apply the coupon before tax",
+        "Only the owner can download invoices",
+        "We added an error page for expired links",
         "Не работает вход через Google",
         "لا يعمل تسجيل الدخول",
     ],
@@ -169,8 +176,15 @@ def test_a_reply_with_no_subject_takes_the_threads(reply):
         ),
         (
             "The v1 ledger endpoint returns only the totals. What should I use instead?",
-            "v1 ledger endpoint returns only the totals: What should I use instead?",
+            "v1 ledger endpoint returns only the totals",
         ),
+        ("anyone know if exports are broken", "Are exports broken?"),
+        ("anyone else seeing checkout errors", "Checkout errors"),
+        (
+            "When I log in with google it is fine. When I log in with SSO I get an error",
+            "When I log in with SSO I get an error",
+        ),
+        ("namaste team, otp not coming on airtel numbers", "Otp not coming on airtel numbers"),
         (
             "[INFO] BUILD FAILURE\n[ERROR] Failed to resolve the billing plugin",
             "Failed to resolve the billing plugin",
@@ -200,6 +214,82 @@ def test_a_title_is_the_clause_that_states_the_problem_or_the_request(text, titl
 )
 def test_a_goal_becomes_a_question_a_failure_or_a_request_by_what_else_is_said(text, title):
     assert title_of(text) == title
+
+
+def choices_of(text):
+    """No weights can choose a false title that is never offered."""
+    thread = thread_of(text)
+    return [each.lower() for each in choices_for(discussion_of(thread[0], thread), 120)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We'd like to export failed payments to csv",
+        "we need to show a clearer error when the card is expired",
+        "I want to catch TimeoutError in the payment hooks",
+        "When I log in with google everything is fine. I get an error with SSO",
+        "I tried to export the report and it worked. Then I got an error on the billing page",
+        "I'm importing our contacts. The billing page fails",
+        "We are upgrading to the team plan. It ran without errors. I don't get any errors now",
+        "I need to download last year's invoices but I'm on holiday until monday",
+        "I'm importing the contact list\n```Imported 420 rows, 0 errors, failed: 0```",
+        'customer says "love the new dashboard" and wants a dark mode',
+    ],
+)
+def test_no_failure_is_made_up(text):
+    assert not [each for each in choices_of(text) if re.match(r"cannot |\w*error(?: when|:)", each)]
+
+
+@pytest.mark.parametrize(
+    ("text", "false"),
+    [
+        ("we should probably not send the renewal email", "probably not send the renewal email"),
+        ("we could delete inactive accounts, but legal says no", "delete inactive accounts"),
+        ("should we drop support for old browsers?", "drop support for old browsers"),
+        ("pdf export works for admins, just not for guests", "pdf export works for admins"),
+        ("the mobile app doesn't crash when I open settings, only in billing", "mobile app doesn't crash"),
+        (
+            "when I use google I land on the dashboard. when I use SSO I get an error",
+            "error when i use google i land on the dashboard",
+        ),
+        ("we resolved the issue with duplicate invoices", "issue with duplicate invoices"),
+    ],
+)
+def test_no_cut_changes_what_was_said(text, false):
+    assert false not in choices_of(text)
+
+
+def test_an_aside_that_limits_the_claim_stays():
+    text = "Refunds work (except for amex) for all customers on the new checkout flow since tuesday's release"
+    assert title_of(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the trial converts to a paid plan, even if the customer never added a card?",
+        "A declined card locks the account, right?",
+        "is card billing down or is it just me",
+    ],
+)
+def test_a_question_stays_a_question(text):
+    assert {each[-1] for each in choices_of(text)} == {"?"}
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        (
+            "ring the customer about the failed enterprise renewal on +1 415 (mobile) 555 0134 before friday",
+            "415 555",
+        ),
+        ("deploy fails with gh```p_" + "Zq7x" * 9, "Zq7x"),
+        ('I get the error "could not find *my file* in the bucket"', "*"),
+    ],
+)
+def test_a_title_shows_no_markup_and_joins_nothing_private(text, hidden):
+    assert hidden not in title_of(text)
 
 
 def test_every_weight_is_of_a_feature_that_the_code_still_has():
