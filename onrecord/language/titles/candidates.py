@@ -110,7 +110,7 @@ def _tells(title: Candidate) -> bool:
 
 
 def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
-    """From each place where a clause starts, to the places where one ends."""
+    """From each start of a clause to each end."""
     sentence = _ENCLOSED.sub(r"\1", tidied(_NOISE.sub("", said))[:_LONGEST_SENTENCE])
     starts = [found.end() for found in _START.finditer(sentence) if is_closed(sentence[: found.start()])]
     for start in [0] if _DECIDED.search(said[:30]) else [0, *starts[:_MOST_CLAUSES]]:
@@ -119,7 +119,7 @@ def _clauses(said: str, place: int, limit: int) -> Iterator[Candidate]:
             continue  # As in "but is not showing", which has lost its subject.
         before = sentence[: max(len(sentence) - len(rest), start)]
         if len(rest) > _LONG:
-            rest = tidied(_ASIDE.sub("", rest))  # What is joined may be a phone number.
+            rest = tidied(_ASIDE.sub("", rest))  # This may join up a phone number.
         for head in _heads(rest, limit):
             text = _ENDING.sub("", head.rstrip(" .:,"))
             after = rest[len(head) :]

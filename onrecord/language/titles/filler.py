@@ -17,7 +17,7 @@ ASK = (
     r"|(?:we|someone|i) (?:really )?(?:should|needs? to|have to|must)|let's|i'll|need to)"
     r"(?: (?:please|pls|also|just|probably|kindly|be able to))*+"
 )
-_RECORD = r"(?:an? |the )?(?:(?:new|quick|github) )*(?:ticket|issue|bug(?: report)?|task)"
+_RECORD = r"(?:an? |the )?(?:(?:new|github) )*(?:ticket|issue|bug(?: report)?|task)"
 _FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|get|need)"
 _PLEASE = r"(?:please|pls|plz)"
 
@@ -41,7 +41,7 @@ _POLITE_OPENING = pattern_of(
     rf"|my name is [^,.]{{1,30}}|\w+ here(?=,| - )|i have (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
     rf"(?:morning|afternoon)(?: {_AUDIENCE}\b|{_PAUSE})|\w+ (?:team|folks|guys)[,!]"
     rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|how) ))",
-    r"(?:fyi|fwiw|btw|ugh+|hm+|uh+|oh(?: no)?|oof|wow|lol|so(?! (?:many|much|far))|also"
+    r"(?:fyi|fwiw|btw|ugh+|hm+|oh(?: no)?|oof|wow|lol|so(?! (?:many|much|far))|also"
     r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can)\b)|okay|honestly"
     rf"|basically|apparently|(?:just )?(?:an? )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
     rf"(?={_PAUSE}| )",

@@ -16,7 +16,6 @@ from onrecord.markup.redaction import redact
 
 _FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
-_CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
 _STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
 # Holds a name of several words together while the words around it are trimmed.
 _NAME_SPACE = "\ue000"
@@ -107,10 +106,8 @@ class MessageParts:
 
     @cached_property
     def sentences(self) -> list[TitleSentence]:
-        markdown = self.rendered.markdown
-        names = {name.replace("\\", "") for name in _MENTION.findall(markdown)[:_MOST_SENTENCES]}
-        # The mark in `empty?` ends no sentence.
-        names |= {f"{code} " for code in _CODE_WITH_A_MARK.findall(markdown)[:_MOST_SENTENCES]}
+        mentions = _MENTION.findall(self.rendered.markdown)[:_MOST_SENTENCES]
+        names = {name.replace("\\", "") for name in mentions}
         parts: list[tuple[str, bool]] = []
         lines = self.prose[:_MOST_LINES]
         if lines and self.is_foreign:

@@ -25,13 +25,12 @@ _HEDGES = (
     r"(?:feature request|bug|idea|subject|title|issue|(?:\w+ ){0,2}question):",
     r"(?:\w+ )?(?:question|problem|issue|thing) is(?: that|:|,)?|passing [^:]{1,40}:",
     rf"(?:{_WE} |just )?(?:notic(?:ed?|ing)|reali[sz]ed|discovered|(?:found|see|saw)(?= that))(?: that)?",
-    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?|[|#>]",
+    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?",
     r"(?:it )?(?:turns out(?: that)?|(?:looks|seems|appears)(?: to me)? (?:like|that))|it seems(?! to| not)",
     r"is it (?:(?:just )?me,? or|(?:expected|normal) that)|they(?: \w+ly)?(?= (?:need|want) (?!to be))",
     r"(?:they|he|she)(?:'re| are)? (?:say(?:s|ing)?|said)(?: that)?",
     rf"{_KNOW}(?: why(?! is | do| are )|(?= (?:how|why|what|where|which|who|the difference)\b))",
     rf"{_KNOW} if(?= (?:any|some)(?:one|body))|{_WE}(?= looking for )|(?:an|a|this)(?= error)",
-    rf"{_ANYONE} (?:ha\w+ )?(?:\w+ )?(?:experience|luck|success|familiar)(?: with| that)?",
     rf"{_ANYONE} (?:see(?:ing|n)?|getting|notic\w+|having|experienc\w+|encounter\w*)",
     rf"(?:there(?:'s| is| are| have been)|(?:{_WE} )?(?:got|getting(?! st)|get|facing|having)|{_WE} (?:ran"
     r"|running|hit\w*|(?:encounter|fac|receiv|experienc)(?:ed|ing)|have|had|see(?:ing)?|found))"
@@ -46,7 +45,6 @@ _REPLACEMENTS = {
     rf"{_KNOW} (?:if|whether)": "whether ",
     r"whether (there|it)'s(?! been)": r"is \1 ",
     r"whether ((?:[^ ,]+ ){1,4}?)(is|are|can|could|should|would|will|has(?= been))": r"\2 \1",
-    r"whether ((?:[^ ,]+ ){1,3}?)(support|provide|work|need)s": r"does \1\2 ",
     r"how (?:(?:do|can|could|would|should) (?:i|we|you|one)|(?:i|we) (?:can|could))(?! go )": "how to ",
     r"is there (?:an?y?|some) ?way (?:that )?(?:i|we|you) can": "is there a way to ",
     rf"{_ANYONE} (?:know(?: of)?|ha[sv]e?)(?: any| some|(?= an? ))(?! id)": "looking for ",

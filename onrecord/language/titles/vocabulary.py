@@ -66,7 +66,7 @@ WORKAROUND = _any(r"""
     hotfix|(?:fix|solv)e[sd] (?:it|this)|works (?:if|when|after)|helps|get around
 """)
 CAUSE = _any(r"""
-    because|caused?|causes|due to|turns out|culprit|introduced|traced|comes from|found it|suspect
+    because|caused?|causes|due to|turns out|culprit|introduced|comes from|found it|suspect
     (?:problem|issue|bug) is|we (?:changed|switched|upgraded|removed)
 """)
 # What the speaker has, was doing or has tried, as opposed to what they found.
