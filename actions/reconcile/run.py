@@ -14,6 +14,7 @@ from actions.reconcile.gather.remarks import Exchange, Remark, may_copy, short_i
 from actions.reconcile.gather.trackers import Trackers
 from actions.reconcile.gather.window import Window, midnight
 from actions.reconcile.rules import open_commitments
+from actions.reconcile.rules.carry_over import reported_in
 from actions.reconcile.rules.compare import Judge
 from actions.reconcile.rules.findings import reconcile
 from actions.reconcile.rules.follow_up import is_the_teams
@@ -121,8 +122,8 @@ class ReconcilerRun:
         }
         numbers = (number for match in matches.values() for number in match.numbers if sources.has_issues)
         quiet = timedelta(days=settings.reconcile_quiet_days)
-        carried = {id for ids in window.saved_state.carried.values() for id in ids}
-        reconciled = reconcile(matches, Judge(window.now, quiet, self._trackers.look_up(numbers)), carried)
+        judge = Judge(window.now, quiet, self._trackers.look_up(numbers))
+        reconciled = reconcile(matches, judge, reported_in(window.saved_state))
         return Week(
             window,
             conversations,

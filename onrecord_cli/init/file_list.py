@@ -12,7 +12,7 @@ _FOR_A_JOB = re.compile(
     r"|requirements/(?!(bridge|build|dev)\.)[\w-]+(\.txt|/package(-lock)?\.json)"
     r"|LICENSE"
 )
-_SOURCE = re.compile(r".*\.(py|j2|md|sh|yml|typed)|requirements/.*|LICENSE")
+_SOURCE = re.compile(r".*\.(py|j2|md|sh|yml|typed|json|toml)|requirements/.*|LICENSE")
 
 
 def own_files(root: Path) -> list[str]:

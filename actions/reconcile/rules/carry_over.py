@@ -1,7 +1,7 @@
 """Builds the state that a report carries over to the next one."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
+from itertools import chain, islice
 
 from actions.reconcile.gather.from_slack import thread_of
 from actions.reconcile.gather.from_transcripts import meeting_of
@@ -46,6 +46,12 @@ def state_for(commitments: Sequence[Commitment], week: Week) -> ReportState:
         ),
         opinions=kinds | {each.id: signal.kind for each in remarks[:room] if (signal := opinions.get(each))},
     )
+
+
+def reported_in(state: ReportState) -> Callable[[Commitment], bool]:
+    """A carried message may hold other commitments than the one that it was carried for."""
+    remarks, rows = set(chain(*state.carried.values())), set(chain(state.shown, *state.echoes.values()))
+    return lambda each: each.remark.id in remarks and (not each.is_one_of_several or each.is_among(rows))
 
 
 def _needed(commitment: Commitment) -> list[Remark]:

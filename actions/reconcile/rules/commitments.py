@@ -30,6 +30,10 @@ _NAMES_AN_ISSUE = re.compile(r"#[0-9]|/issues/[0-9]")
 _AN_ANSWER = re.compile(
     r"\b(?:look|check|see|ask|dig|investigat|find|figur|back to|follow.up|you (?:know|posted))", re.IGNORECASE
 )
+_LAUGHTER = re.compile(
+    r":(?:joy|rofl|\w*laugh|stuck_out|troll)\w*:|[😂🤣😜😛]|\b(?:lol|haha\w*|lmao)\b", re.I
+)
+AT_ONCE = re.compile(r"\b(?:now|real quick|quickly|let me|(?:a|one) (?:sec|second|min|minute|moment))\b")
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +62,10 @@ class Commitment:
     # Kept, or replaced by a later one.
     is_settled: bool = False
     is_one_of_several: bool = False
+    # The last few whose place it took.
+    replaced: Sequence["Commitment"] = field(default=(), repr=False)
+    # For an aside, the commitment that it is about.
+    repeats: "Commitment | None" = field(default=None, repr=False)
 
     @property
     def id(self) -> str:
@@ -107,6 +115,19 @@ class Commitment:
             return False
         is_about_it = self.about is parent or not self.topics or self.topics & topics_in(parent.text)
         return bool(is_about_it) and prompt_in(parent.text).wants_work
+
+    @property
+    def is_a_joke(self) -> bool:
+        return bool(_LAUGHTER.search(self.statement))
+
+    @property
+    def is_for_this_moment(self) -> bool:
+        return not self.days and bool(AT_ONCE.search(plain_words(self.statement)))
+
+    @property
+    def is_an_aside(self) -> bool:
+        """Too slight to take the place of a promise, as "I'll try to" and "I'll check now" are."""
+        return self.kind in PROMISES and (self.is_loose or self.is_a_joke or self.is_for_this_moment)
 
     @property
     def owes_an_answer(self) -> bool:

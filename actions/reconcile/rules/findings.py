@@ -1,6 +1,6 @@
 """Turns commitments into findings, the most urgent first."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -46,13 +46,15 @@ class Reconciled:
     less_likely: list[Finding]
 
 
-def reconcile(matches: Mapping[Commitment, IssueMatch], judge: Judge, carried: Collection[str]) -> Reconciled:
-    """`matches` is oldest first. `carried` has the ids of the remarks that the last report holds."""
+def reconcile(
+    matches: Mapping[Commitment, IssueMatch], judge: Judge, was_reported: Callable[[Commitment], bool]
+) -> Reconciled:
+    """`matches` is oldest first."""
     findings: list[Finding] = []
     less_likely: list[Finding] = []
     waiting = []
     for commitment, match in matches.items():
-        standing = standing_of(commitment, match, was_reported=commitment.remark.id in carried)
+        standing = standing_of(commitment, match, was_reported)
         if standing == "talk":
             continue
         verdict = judge.verdict(commitment, match)
@@ -73,6 +75,8 @@ def reconcile(matches: Mapping[Commitment, IssueMatch], judge: Judge, carried: C
     outdated = [each for each in findings if each.commitment.is_work and each.match.numbers in done]
     waiting += [each.commitment for each in outdated]
     kept = (each for each in findings if not (each.commitment.is_work and each.match.numbers in done))
+    repeated = {each.commitment.repeats for each in findings}
+    less_likely = [each for each in less_likely if each.commitment not in repeated]
     less_likely.sort(key=lambda each: -each.commitment.matters)
     return Reconciled(sorted(kept, key=_urgency), waiting, less_likely)
 

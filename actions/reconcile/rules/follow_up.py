@@ -1,13 +1,14 @@
 """Decides whether a commitment is worth a reader's time, or was only a turn in a conversation."""
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from actions.language.commitments import PROMISES
 from actions.language.commitments.assignments import after_heading
 from actions.language.commitments.requests import assents
 from actions.language.commitments.sentences import plain_words, sentences_in
-from actions.reconcile.rules.commitments import Commitment
+from actions.reconcile.rules.commitments import AT_ONCE, Commitment
 from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.worth import LIKELY, POSSIBLE, chance_it_is_open
 from onrecord.records.slack import is_of_the_team
@@ -19,10 +20,6 @@ Standing = Literal["finding", "less_likely", "talk"]
 
 # Saved files may not say which member is an app.
 _AN_ORDER = re.compile(r"<@[^>]+>,? (?:assign|label|remind me|file|close|summari[sz]e|retitle)\b", re.I)
-_LAUGHTER = re.compile(
-    r":(?:joy|rofl|\w*laugh|stuck_out|troll)\w*:|[😂🤣😜😛]|\b(?:lol|haha\w*|lmao)\b", re.I
-)
-_AT_ONCE = re.compile(r"\b(?:now|real quick|quickly|let me|(?:a|one) (?:sec|second|min|minute|moment))\b")
 # It names its object: "I'll rotate the keys", but not "I'll rotate them".
 _PLAIN_PROMISE = re.compile(
     r"(?:.*, |(?:\S+ ){0,3}?)(?:i will|i am going to|^will|we will(?=.* by )) (?:also )?"
@@ -35,18 +32,46 @@ _PLAIN_TASK = re.compile(
 )
 _PLAIN_NEWS = re.compile(r"(?:\S+ ){0,2}?(?:we (?:are|have|decided|agreed)|blocked|waiting on)\b")
 _A_LIMIT = re.compile(r"\b(?:by|before|needs?|must|have to)\b")
+# It is kept before the call ends.
+_RUNS_THE_MEETING = re.compile(
+    r"\b(?:(?:start|begin|kick (?:\w+ )?off) with|go (?:first|next|last)|(?:keep|make) (?:it|this) (?:short|brief"
+    r"|quick)|(?:hand|pass|turn) (?:it )?(?:back|over)|(?:stop|start|pause) (?:the )?(?:recording|sharing)"
+    r"|minutes back|(?:walk|take) (?:you|us|everyone) through|in the chat|(?:un)?mute)\b"
+)
 _MOST_WORDS = 20
 
 
-def standing_of(commitment: Commitment, match: IssueMatch, *, was_reported: bool) -> Standing:
+def standing_of(
+    commitment: Commitment, match: IssueMatch, was_reported: Callable[[Commitment], bool]
+) -> Standing:
+    first = commitment.repeats
+    if first and not first.is_settled and standing_of(first, match, was_reported) == "finding":
+        return "talk"
+    # A promise counts no less for being made again in fewer words.
+    earlier = [each for each in commitment.replaced if each.kind in PROMISES or was_reported(each)]
+    is_held = any(map(was_reported, (commitment, *earlier)))
+    own = _standing(commitment, match, was_reported=is_held)
+    if own != "finding" and any(_standing(e, match, was_reported=is_held) == "finding" for e in earlier):
+        return "finding"
+    # What was a finding does not vanish unseen.
+    return "less_likely" if own == "talk" and is_held else own
+
+
+def _standing(commitment: Commitment, match: IssueMatch, *, was_reported: bool) -> Standing:
     if commitment.kind == "completion" or commitment.is_confirmed:
         return "finding"
-    if _LAUGHTER.search(commitment.statement):
+    if commitment.is_a_joke:
         return "talk"
     words, is_tracked = plain_words(commitment.statement), match.by == "name"
     is_in_chat = commitment.conversation.source == "slack"
     if commitment.kind not in PROMISES and (not is_in_chat or _is_on_the_record(commitment, match)):
         return "finding"
+    if (
+        commitment.conversation.source == "transcript"
+        and not commitment.days
+        and _RUNS_THE_MEETING.search(words)
+    ):
+        return "talk"
     if not commitment.days and assents(words) and not _accepts_work(commitment):
         return "talk"
     # However long the thread goes on, a promised day still holds, and a finding stays until it is settled.
@@ -55,7 +80,7 @@ def standing_of(commitment: Commitment, match: IssueMatch, *, was_reported: bool
     chance = commitment.matters * is_open
     if chance >= LIKELY:
         return "finding"
-    if not commitment.days and _AT_ONCE.search(words):
+    if commitment.is_for_this_moment:
         return "talk"
     if is_open >= LIKELY and _is_plain(commitment, words):
         return "finding"
@@ -83,7 +108,7 @@ def is_the_teams(commitment: Commitment, slack: SlackSource, settings: Settings)
 
 def _accepts_work(yes: Commitment) -> bool:
     """Most often an "ok" only agrees, or answers what is done on the spot."""
-    return bool(yes.parent and yes.was_asked_for and not _AT_ONCE.search(yes.parent.text))
+    return bool(yes.parent and yes.was_asked_for and not AT_ONCE.search(yes.parent.text))
 
 
 def _is_on_the_record(commitment: Commitment, match: IssueMatch) -> bool:

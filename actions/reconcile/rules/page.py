@@ -21,7 +21,9 @@ from safe_outputs.templates.reconciler import FINDING_OF, Count, ExpiredRow, Rec
 MOST_ROWS = 40
 _MOST_DISMISSED_SHOWN = 15
 _MOST_NOTES = 8
-_MOST_LESS_LIKELY = 25
+_MOST_LESS_LIKELY, _FEWEST_LESS_LIKELY = 25, 3
+# Beside more than this, a full list could make the body too long, and the gate would cut rows to fit.
+_ROW_CHARACTERS = 35_000
 
 
 def wording_of(
@@ -41,9 +43,7 @@ def wording_of(
         if (each.commitment.remark.at >= week.window.since or each.commitment.is_among(seen))
         and not each.commitment.is_among(history.dismissed)
     ]
-    still_found = {
-        id for each in (*week.reconciled.findings, *less_likely) if previous for id in each.commitment.ids
-    }
+    still_found = {id for each in (*week.reconciled.findings, *less_likely) if previous for id in _ids(each)}
     gone = (
         _looked_for(previous, week) - still_found - history.dismissed - expired.keys()
         if previous and not week.positions.behind
@@ -55,6 +55,8 @@ def wording_of(
     ]
     read = Counter(source for source, remark in current if remark.at >= week.window.since)
     first = min((remark.at for _, remark in current), default=now)
+    shown = [rows.row(each, is_carried=not seen.isdisjoint(_ids(each))) for each in findings[:MOST_ROWS]]
+    listed = _MOST_LESS_LIKELY if len(repr(shown)) < _ROW_CHARACTERS else _FEWEST_LESS_LIKELY
     return ReconciliationReport(
         date=f"{now:%Y-%m-%d}",
         since=day_shown(max(first, week.window.since).astimezone(now.tzinfo).date(), now),
@@ -65,8 +67,8 @@ def wording_of(
             for kind in dict.fromkeys(FINDING_OF.values())
             if kinds[kind]
         ],
-        rows=[rows.row(each, is_carried=not seen.isdisjoint(_ids(each))) for each in findings[:MOST_ROWS]],
-        less_likely=[rows.row(each) for each in less_likely[:_MOST_LESS_LIKELY]],
+        rows=shown,
+        less_likely=[rows.row(each) for each in less_likely[:listed]],
         less_likely_total=len(less_likely),
         dismissed=list(islice(_ticked_rows(week, history, rows), _MOST_DISMISSED_SHOWN)),
         expired=list(_expired_rows(expired, week, history)),
@@ -119,4 +121,5 @@ def _expired_rows(expired: Mapping[str, Expired], week: Week, history: History) 
 
 
 def _ids(finding: Finding) -> list[str]:
-    return [id for each in finding.commitments for id in each.ids]
+    """With those of the promises that it made again, which are not resolved by that."""
+    return [id for last in finding.commitments for each in (last, *last.replaced) for id in each.ids]

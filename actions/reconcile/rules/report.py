@@ -32,7 +32,7 @@ _MOST_ECHOES = 10
 def propose_report(week: Week, history: History, rows: Rows) -> Batch | Skip:
     key, current = report_key(history.week), history.current
     found = week.reconciled.findings
-    for commitment in (*(each.commitment for each in found), *week.reconciled.waiting):
+    for commitment in (*_commitments([*found, *week.reconciled.less_likely]), *week.reconciled.waiting):
         commitment.keep_to(history.quoted)
     findings = merged(each for each in found if not each.commitment.is_among(history.dismissed))
     waiting = [each for each in week.reconciled.waiting if not each.is_among(history.dismissed)]

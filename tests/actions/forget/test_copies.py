@@ -185,6 +185,21 @@ def test_a_reconciliation_report_loses_only_that_messages_row(team, github, job,
     assert root.replace(".", "") in github.issue(1).body
 
 
+def test_a_line_in_a_reconciliation_reports_folded_list(team, github, job, forget, holding):
+    root = team.say("Invoices time out")
+    reply = team.say("I'll have a go at the Zanzibar settings", root, by="U2")
+    team.say("I'll archive the Globex repositories", by="U2")
+    job("reconcile")
+    assert "Zanzibar" in github.issue(1).body.partition("may be only talk")[2]
+    team.mark(reply)
+
+    forget(2)
+    assert (holding(), holding("Globex")) == (set(), {"#1"})
+    job("reconcile")
+
+    assert holding() == set()
+
+
 def test_a_reconciliation_row_that_quotes_the_request_it_answers(team, job, forget, holding):
     root = team.say("Can someone send Zanzibar Ltd the refund?")
     team.say("I'll do it by Friday", root, by="U2")

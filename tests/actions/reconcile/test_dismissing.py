@@ -63,6 +63,16 @@ def test_a_tick_from_the_last_release_keeps_to_the_sentence_that_it_quoted(repor
     assert listed(report(7, [(0, "U1", text)], old)) == [KEYS]
 
 
+def test_a_tick_from_the_last_release_holds_for_a_promise_that_is_now_only_listed(report):
+    softened = "I'll have a go at the retry settings."
+    old = re.sub(r"- \[ \] (.*) <!--", rf"- [x] \1 “{softened}” <!--", report(1, [(0, "U1", DOMAIN)]))
+
+    body = report(7, [(0, "U1", f"{KEYS} {softened}")], old)
+
+    assert listed(body) == [KEYS]
+    assert "may be only talk" not in body
+
+
 def test_a_tick_covers_all_that_its_row_stood_for_but_no_later_promise(report):
     remarks = [
         (0, "U1", "I'll fix #12 today"),

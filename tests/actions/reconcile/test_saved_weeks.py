@@ -159,6 +159,21 @@ def test_text_cannot_ping_break_the_table_tick_a_box_or_show_a_secret(report, ta
     assert "</details>" not in body
 
 
+def test_the_folded_list_takes_no_room_from_the_findings(report, talk):
+    more = "word " * 70
+    issues = [
+        {"number": number, "title": more, "assignees": ["someone", "another"]} for number in range(1, 253)
+    ]
+    remarks = [(f"U{n}", f"I'll fix #{n} #{n + 1} #{n + 2} by Friday {more}") for n in range(1, 251)]
+    remarks += [(f"U{n}", f"I'll have a go at the retry settings, {more[:130]}") for n in range(300, 330)]
+
+    body = report(talk(*remarks, issues=issues, is_threaded=False, fetched_at="2026-06-08T09:00:00Z"))
+
+    assert "more that may be only talk" in body
+    assert len(rows(body)) == 40
+    assert "Shortened" not in body
+
+
 def test_what_does_not_fit_is_counted_and_the_next_window_reaches_it(report, talk):
     remarks = [(f"U{index}", f"I'll rewrite module{index} {'<' * 300}") for index in range(400)]
 

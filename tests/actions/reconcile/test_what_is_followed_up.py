@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.rig.reconciliations import ticked
+
 MONDAY = 1780304400  # 2026-06-01, 09:00 UTC.
 FIX = "We plan to release a fix for the lost webhooks by Wednesday"
 QUESTION = "Why does my import hang?"
@@ -217,3 +219,101 @@ def test_a_finding_is_not_resolved_by_its_owners_chatter(report, rows):
 
     assert rows(promise, *chatter) == []
     assert len(rows(promise, *chatter, issues=earlier, fetched_at="2026-06-12T12:00:00Z")) == 1
+
+
+KEYS, NEXT_WEEK = "I'll rotate the staging keys", "2026-06-12T12:00:00Z"
+ASIDES = [
+    "I'll try to get to it",
+    "I'll try to do it by Friday",
+    "I hope to get to the staging keys on Friday",
+    "I can probably release the webhooks fix next week",
+    "I'll check now",
+    "I'll do it lol",
+]
+
+
+def a_week_after(body):
+    return {"issues": [{"number": 90, "user": "github-actions[bot]", "body": body}], "fetched_at": NEXT_WEEK}
+
+
+@pytest.mark.parametrize("aside", ASIDES)
+def test_an_aside_neither_replaces_a_promise_nor_moves_its_date(rows, aside):
+    promise = FIX if "webhooks" in aside else f"{KEYS} by Wednesday"
+
+    [row] = rows((0, "U1", promise), (90, "U1", aside))
+
+    assert f"“{promise}”" in row
+    assert "Wed 3 Jun" in row
+
+
+@pytest.mark.parametrize("aside", ASIDES[:3])
+def test_an_aside_does_not_undo_a_tick(report, rows, aside):
+    promise = (0, "U1", f"{KEYS} by Wednesday")
+    first = ticked(report(promise), "staging")
+
+    assert rows(promise, (7000, "U1", aside), **a_week_after(first)) == []
+
+
+@pytest.mark.parametrize("aside", ["I'll try to do it today", "I guess we will see how the weather goes"])
+def test_done_is_about_the_promise_and_not_the_aside_after_it(rows, aside):
+    assert rows((0, "U1", f"{KEYS} by Wednesday"), (5, "U1", aside), (90, "U1", "done")) == []
+
+
+def test_putting_off_an_answer_is_not_giving_it(rows):
+    thread = [(0, "U1", QUESTION), (5, "U2", "I'll investigate the import hang by Wednesday")]
+
+    assert len(rows(*thread, (900, "U2", "I hope to get to the import hang soon"))) == 1
+
+
+@pytest.mark.parametrize("again", ["I'll do it", "I'll do it on Friday", "I'll rotate the staging keys soon"])
+@pytest.mark.parametrize("promise", [KEYS, "I'll countersign the staging order"])
+def test_a_promise_that_is_made_again_is_carried_over_and_not_resolved(report, promise, again):
+    first = report((0, "U1", promise))
+
+    body = report((0, "U1", promise), (7000, "U1", again), **a_week_after(first))
+
+    assert "1 carried over, 0 resolved" in body
+
+
+def test_a_finding_that_now_scores_as_talk_is_listed_and_not_resolved(report):
+    body = report((0, "U1", "I'll check the dashboard now"), **a_week_after(report((0, "U1", KEYS))))
+
+    assert "resolved" not in body
+    assert "dashboard" in body.partition("may be only talk")[2]
+
+
+def test_a_second_run_finds_nothing_new_in_the_same_messages(report):
+    promises = (0, "U1", "Blocked on legal for the terms. I can probably update the examples")
+    chatter = [
+        (900 + minute, "U1", "Here is the thing that I found in the old ones, it was in #7")
+        for minute in range(12)
+    ]
+    issues = [{"number": 7, "title": "Terms of use"}]
+    earlier = {"number": 90, "user": "github-actions[bot]", "body": report(promises, *chatter, issues=issues)}
+
+    assert report(promises, *chatter, issues=[*issues, earlier]) == ""
+
+
+@pytest.mark.parametrize(
+    ("later", "count"), [("Refunded", 0), ("ok, I've refunded them :+1:", 0), ("Refunded?", 1), ("Asked", 1)]
+)
+def test_its_own_verb_in_the_past_tense_keeps_a_promise(rows, later, count):
+    thread = [(0, "U1", "Acme was charged twice"), (5, "U2", "I'll refund them today")]
+
+    assert len(rows(*thread, (20, "U2", later))) == count
+
+
+def test_running_a_meeting_is_no_promise(rows):
+    said = [
+        "I'll start with sales and then we'll go to support.",
+        "I'm going to keep this short.",
+        "I'll draft the FAQ.",
+        "I'll walk you through the contract on Thursday.",
+        "I'll hand it back to Bo.",
+        "I'll stop the recording.",
+    ]
+    text = "\n".join(f"Speaker {number}: {each}" for number, each in enumerate(said))
+
+    found = rows((0, "U1", "hello"), transcripts=[{"path": "2026-06-01.txt", "text": text}])
+
+    assert sorted(re.search("“(.*?)”", each)[1] for each in found) == said[2:4]
