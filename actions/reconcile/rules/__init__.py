@@ -18,11 +18,12 @@ def open_commitments(
     linker: Linkers,
 ) -> dict[Commitment, IssueMatch]:
     """Oldest first, each with the issues that may track it."""
-    found = [
-        each for conversation in conversations for each in commitments_in(conversation, zone_of, opinions)
-    ]
+    found: list[Commitment] = []
+    for conversation in conversations:
+        # Weighed at once, while the readings of its messages are still cached.
+        for each in commitments_in(conversation, zone_of, opinions):
+            each.matters = 1 if each.kind == "completion" or each.is_confirmed else chance_it_matters(each)
+            found.append(each)
     found.sort(key=lambda each: each.remark.at)
-    for each in found:
-        each.matters = 1 if each.kind == "completion" or each.is_confirmed else chance_it_matters(each)
     settle(found)
     return {each: linker.match(each) for each in found if each.remark.is_current and not each.is_settled}
