@@ -15,20 +15,27 @@ _HEADING = re.compile(
     rf"|to-?do (?={WORK_VERB}\b)|ai @x|\[ \] |(?:note|reminder) to self[:,]|next step is |takeaways?:|owner:"
 )
 _NOTHING = re.compile(r"\W*(?:none|nothing|n/a|no |all (?:done|clear)|tbd|(?:does|is|do|what|how) .*\?)")
+# `TASK` is long and slow to compile, so each pattern has it as few times as it can.
+_BEFORE_A_TASK = either(
+    rf"""
+    (?:@x,? )+(?:[-–—:] )?(?:please|kindly|to|you (?:need|have) to|need you to|make sure (?:to|you))
+    (?:\w+ )?(?:i |we )?need (?:you|@x) to|lets (?:have|get|ask) \S+(?: to)?|[a-z]+ (?:please|team,)
+    (?:some(?:one|body)|one of us)(?: (?:from|in|on) \w+)? {ADVERBS}(?:needs|has) to
+    (?:everyone|everybody|all \w+s) (?:needs? to|has to|must)|i (?:would like|want) (?:you|@x) to
+    (?:i have|we have|have) (?:asked|tasked) (?!you )\S+ (?:team )?to
+    """
+)
 _GIVEN_OUT = phrases(
     rf"""
-    (?:@x,? )+(?:[-–—:] )?(?:please |kindly |to |you (?:need|have) to |need you to |make sure (?:to
-     |you) ){TASK}
-    (?:@x,? )+(?:[-–—:] )?(?:{TASK} (?:the|a|an|our|your|all|{IT})\b|make sure|you (?:own|are on|take))
-    (?:\w+ )?(?:i |we )?need (?:you|@x) to {TASK}|(?:assigning|assigned) (?:\S+ ){{0,6}}to (?!me|myself)\S+
-    (?=.*please)(?:please )?{TASK}.* @x$|{TASK}.* [-–—] @x$|@x {IT} is (?:for you|yours)|giving .* to @x
-    (?:\S+ ){{1,6}}is yours to \w+|we need [a-z]+ to {TASK} the|@x (?:can own|your turn to)|@x go ahead and
-    lets (?:have|get|ask) \S+ (?:to )?{TASK}|[a-z]+ (?:please|team,) {TASK}|(?:i have )?put (?:you|@x) down
-    (?:some(?:one|body)|one of us)(?: (?:from|in|on) \w+)? {ADVERBS}(?:needs|has) to {TASK}
-    (?:everyone|everybody|all \w+s) (?:needs? to|has to|must) {TASK}|(?:\w+ )?one for (?:you|@x)
-    (?:please|kindly) {TASK} (?:the|an?|our|all|your|{IT})\b|(?:@x,? )?your (?:task|job|action) (?:is|for)
-    (?:i have|we have|have) (?:asked|tasked) (?!you )\S+ (?:team )?(?:to {TASK}|with)
-    i (?:would like|want) (?:you|@x) to {TASK}|(?:you|@x) (?:will be|are) (?:responsible|in charge)
+    {_BEFORE_A_TASK} {TASK}
+    (?:(?:@x,? )+(?:[-–—:] )?|please |kindly |we need [a-z]+ to ){TASK} (?:the|an?|our|your|all|{IT})\b
+    (?:(?=.*please.* @x$)(?:please )?|(?=.* [-–—] @x$)){TASK}.* @x$
+    (?:@x,? )+(?:[-–—:] )?(?:make sure|you (?:own|are on|take))
+    (?:assigning|assigned) (?:\S+ ){{0,6}}to (?!me|myself)\S+|@x {IT} is (?:for you|yours)|giving .* to @x
+    (?:\S+ ){{1,6}}is yours to \w+|@x (?:can own|your turn to|go ahead and)|(?:i have )?put (?:you|@x) down
+    (?:\w+ )?one for (?:you|@x)|(?:@x,? )?your (?:task|job|action) (?:is|for)
+    (?:i have|we have|have) (?:asked|tasked) (?!you )\S+ (?:team )?with
+    (?:you|@x) (?:will be|are) (?:responsible|in charge)
     \S+ (?:has|gets|took|takes) (?:the|an) action|(?:\S+ ){{1,6}}(?:is|goes) (?:assigned to|on|to) @x$
     """
 )
@@ -44,17 +51,16 @@ _BY_NAME = re.compile(
     )
 )
 _MUST = re.compile(
-    rf"(?:please|we (?:need|have) to|we must|need to|lets|make sure|remember to|everyone) {TASK}"
-    rf"|#\d+ needs to {TASK}"
+    rf"(?:please|we (?:need|have) to|we must|need to|lets|make sure|remember to|everyone|#\d+ needs to) {TASK}"
 )
 # These give out work only if they are said to someone.
 _IMPERATIVE = phrases(
     rf"""
     (?:@x )*(?:please |kindly |to )?{TASK} (?:the|an?|our|your|all|every|each|some|two|three|\d+|#\d+|me
-     |us|up|out|over|with|into|through|{IT})\b|(?:please|kindly) {TASK}|make sure
+     |us|up|out|over|with|into|through|{IT})\b|make sure
     {IT} is (?:with|on|for) you$|(?:remember|do not forget) to
     you (?:are (?:on|doing|taking|handling|owning) the|own|take|handle)
-    you (?:will |need to |have to |are to ){TASK}
+    (?:please|kindly|you (?:will|need to|have to|are to)) {TASK}
     """
 )
 # With a "please" or no question mark, it is no real question.

@@ -18,11 +18,10 @@ _REQUEST = phrases(
     rf"""
     (?:can|could|would|will) (?:you|some\w+|any\w+|one of you|we get|i get|@x)(?! (?:believe|imagine|be
      |make it|come|join|attend|hear|see|confirm|explain|tell|point|recommend|suggest|clarify)\b)
-    (?:please|kindly) {TASK}|(?:mind|up for) \w+ing
-    (?:you|any\w+|who)(?: \w+)? (?:able|free|wants?|time|bandwidth) to {TASK}
-    (?:^|@x )(?:able|free|want) to {TASK}
+    (?:please|kindly|(?:you|any\w+|who)(?: \w+)? (?:able|free|wants?|time|bandwidth) to
+     |(?:^|@x )(?:able|free|want) to|(?:(?:we|some\w+) (?:needs?|has)|need (?:some\w+|you)) to) {TASK}
     who (?:can|could|will|wants|is (?:going to|taking|picking|on)|owns|has time)
-    volunteers?|any (?:takers?|chance)|(?:(?:we|some\w+) (?:needs?|has)|need (?:some\w+|you)) to {TASK}
+    volunteers?|any (?:takers?|chance)|(?:mind|up for) \w+ing
     needs? (?:an? )?(?:owner|volunteer|review|fix|(?!\w+thing)\w+ing)|some\w+ should
     needs? (?:an? )?(?:reviewer|hand)|need you|(?:remember|not forget) to
     ^(?:@x,? )+{TASK} (?:the|a|an|{IT}|me|us)|please$|are you (?:ok|good|happy) (?:to|with)
