@@ -51,7 +51,8 @@ _BY_NAME = re.compile(
     )
 )
 _MUST = re.compile(
-    rf"(?:please|we (?:need|have) to|we must|need to|lets|make sure|remember to|everyone|#\d+ needs to) {TASK}"
+    rf"(?:please|we (?:need|have) to|we must|need to|lets|make sure|remember to|everyone|#\d+ needs to)"
+    rf" {TASK}"
 )
 # These give out work only if they are said to someone.
 _IMPERATIVE = phrases(
