@@ -32,11 +32,11 @@ _PLAIN_TASK = re.compile(
 )
 _PLAIN_NEWS = re.compile(r"(?:\S+ ){0,2}?(?:we (?:are|have|decided|agreed)|blocked|waiting on)\b")
 _A_LIMIT = re.compile(r"\b(?:by|before|needs?|must|have to)\b")
-# It is kept before the call ends.
+# Most often these are kept before the call ends.
 _RUNS_THE_MEETING = re.compile(
-    r"\b(?:(?:start|begin|kick (?:\w+ )?off) with|go (?:first|next|last)|(?:keep|make) (?:it|this) (?:short|brief"
-    r"|quick)|(?:hand|pass|turn) (?:it )?(?:back|over)|(?:stop|start|pause) (?:the )?(?:recording|sharing)"
-    r"|minutes back|(?:walk|take) (?:you|us|everyone) through|in the chat|(?:un)?mute)\b"
+    r"\b(?:(?:start|begin|kick (?:\w+ )?off) with|go (?:first|next|last)|(?:keep|make) \w+ (?:short|brief)"
+    r"|(?:hand|pass|turn) (?:it )?(?:back|over) to|(?:stop|start|pause) (?:the )?(?:recording|sharing)"
+    r"|minutes back|(?:walk|take) (?:you|us|everyone) through|in the chat)\b"
 )
 _MOST_WORDS = 20
 
@@ -71,7 +71,7 @@ def _standing(commitment: Commitment, match: IssueMatch, *, was_reported: bool) 
         and not commitment.days
         and _RUNS_THE_MEETING.search(words)
     ):
-        return "talk"
+        return "less_likely"
     if not commitment.days and assents(words) and not _accepts_work(commitment):
         return "talk"
     # However long the thread goes on, a promised day still holds, and a finding stays until it is settled.
