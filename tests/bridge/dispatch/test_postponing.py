@@ -6,7 +6,7 @@ import time
 import pytest
 
 from bridge.inbox.tables import triggers
-from bridge.triggers.jobs import Context
+from bridge.triggers.jobs import ContextJob
 from onrecord.core.errors import RateLimited
 from onrecord.network.retry import RetryPolicy
 from tests.rig import ROOT
@@ -110,7 +110,7 @@ def test_a_scheduled_job_is_not_run_again_for_a_repository_that_lacks_the_app(
     github.add_workflow(ROOT / "workflows" / "slack-context.yml")
     hub.app.repos.remove(MOBILE)
     bridge = SteppedBridge(env, slack)
-    bridge.inbox.add(Context.trigger("slack-context", "acme/app", time.time()))
+    bridge.inbox.add(ContextJob.trigger("slack-context", "acme/app", time.time()))
     bridge.drain()
 
     run_job("slack-context.yml")
