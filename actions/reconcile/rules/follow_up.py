@@ -98,8 +98,10 @@ def _is_on_the_record(commitment: Commitment, match: IssueMatch) -> bool:
 
 def _is_plain(commitment: Commitment, words: str) -> bool:
     """Short and explicit. These need no score, since the weights know only open-source projects' work."""
-    remark = commitment.remark
-    is_alone = remark is commitment.conversation.remarks[0] and remark.text.count(" ") < _MOST_WORDS
+    remark, root = commitment.remark, commitment.conversation.remarks[0]
+    # In a reply, orders are advice, and whoever began the thread is being helped.
+    is_unprompted = remark is root or (commitment.kind in PROMISES and remark.author != root.author)
+    is_alone = is_unprompted and remark.text.count(" ") < _MOST_WORDS
     is_short = words.count(" ") < _MOST_WORDS and "`" not in commitment.statement
     names_it = commitment.about is remark and bool(commitment.topics)
     if commitment.is_loose or not (is_short and names_it and (is_alone or commitment.days)):

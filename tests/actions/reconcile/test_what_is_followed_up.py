@@ -130,6 +130,10 @@ def test_an_answer_is_owed_until_it_is_given(rows):
     assert rows(*thread, (90, "U2", "Your file has an unclosed quote in row 40")) == []
 
 
+def test_a_plain_promise_in_somebody_elses_thread_is_a_finding(rows):
+    assert len(rows((0, "U1", "Acme were billed twice"), (5, "U2", "I'll refund the second charge"))) == 1
+
+
 def test_work_is_not_settled_by_talking_of_something_else(rows):
     thread = [(0, "U1", QUESTION), (5, "U2", "I'll open a PR to fix the parser")]
 
