@@ -16,7 +16,7 @@ from onrecord.language.titles.ranking import WEIGHTS
 from onrecord.language.titles.subject import ThreadSubjects
 from onrecord.language.titles.title import choices_for
 
-ROUNDS, PENALTY, FEWEST_MESSAGES, SMALLEST_WEIGHT = 40, 10, 15, 0.12
+ROUNDS, PENALTY, FEWEST_MESSAGES, SMALLEST_WEIGHT = 40, 10, 15, 0.13
 HEADER = "# Written by benchmarks/fit_titles.py. A number as a name means: at least that many.\n"
 
 

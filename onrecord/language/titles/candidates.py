@@ -44,7 +44,7 @@ _ENDING = pattern_of(
 # "When I save the form", with no main clause
 _HALF = pattern_of(r"(?:when(?:ever)?|while|if|since|because|after|although|as|given) (?:(?!,| then ).)*")
 _DECIDED = pattern_of(r"\b(?:decided|decision|agreed|go(?:ing)? with)\b")
-# "I [get this error]", "but [it fails]". In "the other page fails", it is of something else.
+# "I [get this error]", "[it fails]", but not "another page fails"
 _FAILED = pattern_of(
     r"(?:\b(?:g[eo]t|see|fac|hav|hit|receiv|encounter|into|with\b|this|following|it )|, an)\w* "
     r"(?:(?!no |any |without )\S+ ){0,3}\w{0,40}(?:error|exception)|\b(?:it|this|but|and)(?: is)? fail"
@@ -57,7 +57,7 @@ _QUESTION_WORD = pattern_of(r"\b(?:how|wh[yoai]\w*|any\w*|is|are|can|[cw]ould|sh
 class Candidate(NamedTuple):
     text: str
     form: str
-    # Which sentence it is from, and the words of that sentence that were left out on either side.
+    # Its sentence, and what was cut from each side.
     place: int | None = None
     before: str = ""
     after: str = ""

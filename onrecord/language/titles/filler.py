@@ -13,12 +13,12 @@ _EMOJI = (
 _PAUSE = r"(?: ?[,.:;!?…—–、，。！]+| -+(?= )|$)"
 _AUDIENCE = r"(?:teams?|all|everyone|everybody|folks|guys|y'all|there)"
 ASK = (
-    r"(?:(?:can|could|would|will|should) (?:you|we|u|someone|somebody|anyone)(?: mind)?"
+    r"(?:(?:can|could|would|should) (?:you|we|u|someone|somebody|anyone)(?: mind)?"
     r"|(?:we|someone|i) (?:really )?(?:should|needs? to|have to|must)|let's|i'll|need to)"
     r"(?: (?:please|pls|also|just|probably|kindly|be able to))*+"
 )
 _RECORD = r"(?:an? |the )?(?:(?:new|github) )*(?:ticket|issue|bug(?: report)?|task)"
-_FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log(?:ging)?|add|get|need)"
+_FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log|add|get|need)"
 _PLEASE = r"(?:please|pls|plz)"
 
 
@@ -41,7 +41,7 @@ _POLITE_OPENING = pattern_of(
     rf"|my name is [^,.]{{1,30}}|\w+ here(?=,| - )|i have (?:an? )?(?:\w+ )?questions?)(?: and\b|{_PAUSE})",
     rf"(?:morning|afternoon)(?: {_AUDIENCE}\b|{_PAUSE})|\w+ (?:team|folks|guys)[,!]"
     rf"|(?:greetings )?{_AUDIENCE}(?:,| - |(?= (?:the|i|i'm|how) ))",
-    r"(?:fyi|fwiw|btw|ugh+|hm+|oh(?: no)?|oof|wow|lol|so(?! (?:many|much|far))|also"
+    r"(?:fyi|fwiw|btw|ugh+|hm+|uh+|oh(?: no)?|oof|wow|lol|so(?! (?:many|much|far))|also"
     r"|and|but|anyway|yeah?|yep|yup|ok(?=\W*$|[,.:!]| (?:so|the|i|we|can)\b)|okay|honestly"
     rf"|basically|apparently|(?:just )?(?:an? )?(?:heads[ -]up|fyi)(?: that)?|{_PLEASE})"
     rf"(?={_PAUSE}| )",
@@ -51,8 +51,7 @@ _POLITE_OPENING = pattern_of(
     r"unrelated but\b|hope (?:you|everyone|all|y'all)\b[^,.!]{0,40}" + _PAUSE,
     r"(?:sorry|apologies) (?:to|for|if|in advance)\b.{0,60}?(?:,? but\b|[,.:!—–]| - |$)",
     r"(?:not sure|no idea|don't know|(?:this )?(?:might|may) be|probably)\b.{0,60}?\bbut\b",
-    rf"(?:{ASK} )?{_FILE} {_RECORD} (?:for|from|about) (?:this|that|it)"
-    rf"(?: thread| message)?(?: and .*|{_PAUSE})",
+    rf"(?:{ASK} )?{_FILE} {_RECORD} (?:for|from|about) (?:this|that|it)(?: thread)?(?: and .*|{_PAUSE})",
     rf"(?:{ASK} )?{_FILE} {_RECORD}(?: {_PLEASE})?"
     rf"(?: (?:for|about|that|to track|to)\b|{_PAUSE})",
     rf"(?:{ASK} )?(?:file|track|log) (?:this|that|it)(?: as {_RECORD})?(?: {_PLEASE})?{_PAUSE}",
@@ -79,7 +78,7 @@ _URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
 _LEAD_IN = re.compile(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
 # In any language: up to three words and a comma, with no figure or name among them.
 _GREETING = re.compile(r"[^\W\d_]{2,12}(?: [^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
-# A polite phrase is short, and looking no further keeps the cost of a long sentence linear.
+# A polite phrase is short. Looking no further keeps the cost linear.
 _REACH, MOST_LAYERS = 120, 30
 
 

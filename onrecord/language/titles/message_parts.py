@@ -16,6 +16,7 @@ from onrecord.markup.redaction import redact
 
 _FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
+_CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
 _STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
 # Holds a name of several words together while the words around it are trimmed.
 _NAME_SPACE = "\ue000"
@@ -35,13 +36,13 @@ _SOURCE_CODE = re.compile(
 )
 # "at save (cart.js:12)"
 _FRAME = re.compile(
-    r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+|from \S+:[0-9]+:in "
+    r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+"
     r"|goroutine [0-9]|During handling of the above|The above exception was"
 )
 # "Caused by: java.io.[IOException: disk full]"
 _EXCEPTION = re.compile(
     r"(?:Uncaught |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
-    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Timeout|Denied|NotFound)(?: \[\w+\])?(?:: .*| \(.*|$)"
+    r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Timeout)(?: \[\w+\])?(?:: .*|$)"
     r"|(?:panic|fatal(?: error)?|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
 )
 _LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|FAILED|ERR!?)[\]: ]+(?=\S)")
@@ -100,14 +101,16 @@ class MessageParts:
         quote = found[1].replace("\\", "").strip() if found else ""
         is_error = found and (found[0].startswith("get") or _TROUBLE.search(found[0]))
         # The plain lines have no markup, which could show in a title or hide a secret.
-        if not is_error or not any(quote in line for line in self.prose + self.output):
+        if not is_error or quote not in "\n".join(self.prose + self.output):
             return ""
         return quote if "rror" in quote else f"Error: {quote}"
 
     @cached_property
     def sentences(self) -> list[TitleSentence]:
-        mentions = _MENTION.findall(self.rendered.markdown)[:_MOST_SENTENCES]
-        names = {name.replace("\\", "") for name in mentions}
+        markdown = self.rendered.markdown
+        names = {name.replace("\\", "") for name in _MENTION.findall(markdown)[:_MOST_SENTENCES]}
+        # The mark in `empty?` ends no sentence.
+        names |= {f"{code} " for code in _CODE_WITH_A_MARK.findall(markdown)[:_MOST_SENTENCES]}
         parts: list[tuple[str, bool]] = []
         lines = self.prose[:_MOST_LINES]
         if lines and self.is_foreign:

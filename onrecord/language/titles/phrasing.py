@@ -22,29 +22,31 @@ _KNOW = (
 _HEDGES = (
     rf"(?-i:now)|right now|(?:then|now|maybe|somehow|{_LY})(?:,|(?= (?:i|we|it|the|is there|this|when)\b))",
     r"(?:however|for (?:some reason|example)|i mean|e\.?g\.?|i\.?e\.?),?|my(?= (?-i:[a-z]))|the",
-    r"(?:feature request|bug|idea|subject|title|issue|(?:\w+ ){0,2}question):",
+    r"(?:feature request|bug|idea|subject|title|(?:\w+ ){0,2}question):",
     r"(?:\w+ )?(?:question|problem|issue|thing) is(?: that|:|,)?|passing [^:]{1,40}:",
     rf"(?:{_WE} |just )?(?:notic(?:ed?|ing)|reali[sz]ed|discovered|(?:found|see|saw)(?= that))(?: that)?",
-    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?",
+    rf"(?:{_WE} (?:think|believe|guess|suspect|feel like)|(?:this|that) means)(?: that)?|[|#>]",
     r"(?:it )?(?:turns out(?: that)?|(?:looks|seems|appears)(?: to me)? (?:like|that))|it seems(?! to| not)",
-    r"is it (?:(?:just )?me,? or|(?:expected|normal) that)|they(?: \w+ly)?(?= (?:need|want) (?!to be))",
+    r"is it (?:(?:just )?me,? or|expected that)|they(?: \w+ly)?(?= (?:need|want) (?!to be))",
     r"(?:they|he|she)(?:'re| are)? (?:say(?:s|ing)?|said)(?: that)?",
     rf"{_KNOW}(?: why(?! is | do| are )|(?= (?:how|why|what|where|which|who|the difference)\b))",
     rf"{_KNOW} if(?= (?:any|some)(?:one|body))|{_WE}(?= looking for )|(?:an|a|this)(?= error)",
+    rf"{_ANYONE} (?:ha\w+ )?(?:\w+ )?(?:experience|luck|success|familiar)(?: with| that)?",
     rf"{_ANYONE} (?:see(?:ing|n)?|getting|notic\w+|having|experienc\w+|encounter\w*)",
     rf"(?:there(?:'s| is| are| have been)|(?:{_WE} )?(?:got|getting(?! st)|get|facing|having)|{_WE} (?:ran"
     r"|running|hit\w*|(?:encounter|fac|receiv|experienc)(?:ed|ing)|have|had|see(?:ing)?|found))"
     rf"(?: into)?(?: an?| this| the| some)?(?: following)?(?= {_TROUBLE})",
     rf"{_WE} (?:seeing|getting)(?! this | the )(?: an?)?|(?:{_WE} )?ha\w+ a(?= question (?:about|on|reg))",
-    rf"{ASK} (?:(?:take|have) a look at|look (?:at|into)|help (?:me )?with)(?: why)?",
+    rf"{ASK} (?:take a look at|look (?:at|into)|help (?:me )?with)(?: why)?",
     r"(?:it would|it'd|would) be (?:\w+ )?(?:great|nice|good|better|\w+ful) (?:if \w+ could|to(?! ha))",
 )
-# The first that opens the clause is replaced, for as long as one does.
+# Replaced for as long as one opens the clause.
 _REPLACEMENTS = {
     "|".join(_HEDGES): "",
     rf"{_KNOW} (?:if|whether)": "whether ",
     r"whether (there|it)'s(?! been)": r"is \1 ",
     r"whether ((?:[^ ,]+ ){1,4}?)(is|are|can|could|should|would|will|has(?= been))": r"\2 \1",
+    r"whether ((?:[^ ,]+ ){1,3}?)(support|provide|work|need)s": r"does \1\2 ",
     r"how (?:(?:do|can|could|would|should) (?:i|we|you|one)|(?:i|we) (?:can|could))(?! go )": "how to ",
     r"is there (?:an?y?|some) ?way (?:that )?(?:i|we|you) can": "is there a way to ",
     rf"{_ANYONE} (?:know(?: of)?|ha[sv]e?)(?: any| some|(?= an? ))(?! id)": "looking for ",
@@ -83,7 +85,7 @@ def reworded(clause: str) -> str:
 
 
 def forms_of(clause: str, after: str, failure: str, asks: bool) -> Iterator[tuple[str, str]]:
-    """What somebody set out to do is a title once it says what came of it. Gives each form's name too."""
+    """What somebody set out to do is a title once it says what came of it."""
     is_opposed = after.lstrip(", ").startswith("but ")
     if WORKS.search(clause + after.partition("but ")[0]):
         failure = ""

@@ -78,7 +78,7 @@ def _kind(text: str) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    """Crude, but loading a stemmer would take longer than all the rest."""
+    """Crude, but a stemmer is slow to load."""
     return {word[:5] for word in topic_words(text)}
 
 

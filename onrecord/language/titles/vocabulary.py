@@ -63,11 +63,11 @@ SCOPE = _any(r"""
 """)
 WORKAROUND = _any(r"""
     work ?around|for now|in the meantime|meanwhile|temporar\w+|roll(?:ed|ing)? ?back|revert\w*|mitigat\w+
-    hotfix|(?:fix|solv)e[sd] (?:it|this)|works (?:if|when|after)|helps|get around
+    (?:fix|solv)e[sd] (?:it|this)|works (?:if|when|after)|helps|get around
 """)
 CAUSE = _any(r"""
     because|caused?|causes|due to|turns out|culprit|introduced|comes from|found it|suspect
-    (?:problem|issue|bug) is|we (?:changed|switched|upgraded|removed)
+    (?:problem|issue) is|we (?:changed|switched|removed)
 """)
 # What the speaker has, was doing or has tried, as opposed to what they found.
 SETUP = _any(r"""
@@ -81,7 +81,7 @@ QUESTION = _any(r"""
     ^(?:when|where) (?:is|are|do|does|can|would|to)|^have (?:you|any\w+)|^any(?:one|body)?
 """)
 # A root like this opens a thread for anything, so it is not the subject of its replies.
-OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|retro|bug bash|feedback")
+OPENS_THREAD = _any(r"thread|notes|checklist|agenda|stand-?up|retro|bug bash")
 NEW_TOPIC = _any(r"separate(?:ly)?|unrelated|(?:another|different|second) (?:thing|bug|issue|problem|one)")
 
 # A sentence like this leans on an earlier one for its subject.
@@ -95,13 +95,13 @@ LEANS_BACK = _any(
     ^(?:\S+ ){0,2}such an?|^(?:(?:take|have) a look|point me|let me know|could be)
     ^(?:(?!\b(?:but|and|when|if|so|because)\b)[^,]){0,50} (?:this|that|it|these|them|here)\W*$
     ^(?:\S+ ){0,4}(?:this|that)(?= (?:too|on|in|when|as|with|for|after|from|before)\b|$|[,:])
-    ^(?:\S+ ){0,4}(?:this|that) (?:error|issue|bug|one)
-    ^(?:fix|workaround|root cause)(?= is|:)|^(?:fixed|deployed|merged|resolved|reverted|caused by)
+    ^(?:\S+ ){0,4}(?:this|that) (?:error|issue|one)
+    ^(?:fix|workaround|root cause)(?= is|:)|^(?:fixed|deployed|merged|resolved|caused by)
     (?:too|as well|either|also)$|\w+ (?:auch|aussi|también|também)$
     """,
     r"我也|私も|同じ|저도",
 )
-POINTS_UP = re.compile(r"\^|☝|👆|⬆|\babove\b", re.IGNORECASE)
+POINTS_UP = re.compile(r"\^|☝|👆|\babove\b", re.IGNORECASE)
 
 # These name no subject, however many of them a message has.
 CHATTER = GRAMMAR | frozenset(
@@ -129,9 +129,7 @@ CHATTER = GRAMMAR | frozenset(
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Two characters are about one word where words are not spaced.
 _WORD = re.compile(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
-_NAMES_NOTHING = re.compile(
-    r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]|ありがとう\w*|谢谢|(?:확인 )?부탁\w*"
-)
+_NAMES_NOTHING = re.compile(r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]|(?:확인 )?부탁\w*")
 
 
 def topic_words(text: str) -> frozenset[str]:
