@@ -100,7 +100,7 @@ class MessageParts:
         found = _QUOTED_ERROR.search(clean(self.rendered.markdown[:_LONGEST_LINE]).partition("```\n")[0])
         quote = found[1].replace("\\", "").strip() if found else ""
         is_error = found and (found[0].startswith("get") or _TROUBLE.search(found[0]))
-        # The plain lines have no markup, which could show in a title or hide a secret.
+        # Markup would show, or could hide a secret.
         if not is_error or quote not in "\n".join(self.prose + self.output):
             return ""
         return quote if "rror" in quote else f"Error: {quote}"
