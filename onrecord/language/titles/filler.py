@@ -7,7 +7,7 @@ from onrecord.markup.redaction import redact_contact_details
 
 # Without the right arrow, which people use as a word.
 _EMOJI = (
-    r"(?:[\u2190\u2191\u2193-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
+    r"(?-i:[\u2190\u2191\u2193-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
     r"\ufe0f\u200d\U000e0020-\U000e007f]|(?<![\w:]):[a-z][a-z0-9_+-]*:(?!\w))"
 )
 _PAUSE = r"(?: ?[,.:;!?…—–、，。！]+| -+(?= )|$)"
@@ -76,8 +76,8 @@ _CLOSING = pattern_of(
 _ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")
 _URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
 _LEAD_IN = re.compile(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
-# In any language: up to three words and a comma, with no figure or name among them.
-_GREETING = re.compile(r"[^\W\d_]{2,12}(?: [^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
+# In any language: up to three words and a comma, with no figure or acronym among them.
+_GREETING = re.compile(r"[^\W\d_]{2,12}(?: [A-Z]?[^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
 # A polite phrase is short. Looking no further keeps the cost linear.
 _REACH, MOST_LAYERS = 120, 30
 

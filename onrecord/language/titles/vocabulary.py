@@ -30,20 +30,25 @@ PROBLEM = _any(
     (?:with|has|have|gets?|returns?|shows?) no (?!idea|longer)\w+|typo|vulnerab\w+|expos(?:ed|es)|risk
     slip\w*|delayed|(?:is|are|\w+ing) behind|confus\w+|problems?|off by|even (?:when|though|after)
     issues? (?:with|when|where|in)|trouble|stops?|stalls?|exit(?:s|ed) with|offline
-    fehler\w*|nicht|kein\w*|erreurs?|pas|falla\w*|no (?:funciona|puede|se)\w*|não|erro|niet|ошибк\w+|не
+    fehler\w*|kaputt|nicht|kein\w*|stürzt|erreurs?|panne|plante|pas|échou\w+|falla\w*|não|erro|falha\w*
+    no (?:funciona|puede|se|carga)\w*|errore|niet|ошибк\w+|не|падает|сломал\w*
     """,
-    "エラー|失敗|でき[なま]|错误|錯誤|报错|失败|[无無]法|不能|超时|오류|실패|안 ?[돼되됩]",
+    "エラー|失敗|でき[なま]|され[なま]|動かな|落ち|不具合|错误|錯誤|报错|失败|[无無]法|不能|崩溃"
+    "|超时|不了|不开|오류|실패|안 ?[돼되됩]",
 )
 WORKS = _any(r"""
     (?<!not )(?<!n\Wt )(?<![sdo]nt )(?<!to )(?:works?|worked|fine|successfully)
     (?:no|without) (?:errors?|problems?)|(?:does|did)(?:n't| not) (?:crash|fail|hang)
 """)
-WISH = _any(r"""
+WISH = _any(
+    r"""
     should|needs?|needed|must|wants?|wish|would (?:like|love|help|be (?:\w+ )?(?:great|nice|good|useful))|todo
     'd (?:like|love)|(?:can|could) we|feature request|propos\w+|ask(?:s|ed|ing) for|request(?:s|ed|ing)
     a way to|^question (?:about|on)|^looking for|^(?:add|allow|support|let|make|remove|rename|update|upgrade)
     ^(?:move|document|fix|rotate|enable)
-""")
+""",
+    "欲しい|ほしい|希望|需要|建议",
+)
 DECISION = _any(r"""
     decided?|decision|agreed (?:to|that|on)|(?:go|going|went) with|signed? off|approved
     we(?:\Wll| will)|we(?:\Wre| are) (?:going to|moving|dropping)
@@ -129,7 +134,10 @@ CHATTER = GRAMMAR | frozenset(
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Two characters are about one word where words are not spaced.
 _WORD = re.compile(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
-_NAMES_NOTHING = re.compile(r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]|(?:확인 )?부탁\w*")
+_NAMES_NOTHING = re.compile(
+    r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]"
+    r"|ありがとう\w*|確認します|了解\w*|谢谢|收到|(?:확인 )?부탁\w*|감사\w*"
+)
 
 
 def topic_words(text: str) -> frozenset[str]:

@@ -367,3 +367,10 @@ def test_wording_is_never_empty_and_keeps_to_its_limit(messages, limit):
         assert 0 < len(line.strip()) <= limit
         assert "\n" not in line
     assert {thread[0], thread[-1]} <= set(excerpt_for(thread[-1], thread))
+
+
+@pytest.mark.parametrize("greeting", ["Guten Morgen zusammen,", "Hallo Team,", "Moin!"])
+def test_a_greeting_is_skipped_by_its_shape(greeting):
+    title = title_of(f"{greeting} der Export der Rechnungen funktioniert seit gestern nicht mehr")
+
+    assert title == "Der Export der Rechnungen funktioniert seit gestern nicht mehr"
