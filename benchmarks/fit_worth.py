@@ -65,6 +65,10 @@ def examples_in(path):
         yield from examples_of(thread)
 
 
+def flat(features):
+    return {name: factor for names, factor in features for name in names}
+
+
 def fit(examples, question):
     least = 2 if question == "matters" else 3
     examples = [
@@ -72,12 +76,12 @@ def fit(examples, question):
     ]
     uses = defaultdict(Counter)
     for each in examples:
-        for name in each.features[question]:
+        for name in flat(each.features[question]):
             uses[name][each.workspace] += 1
     common = {name for name, by in uses.items() if len(by) >= FEWEST_WORKSPACES and by.total() >= FEWEST_USES}
     table = DictVectorizer()
     rows = table.fit_transform(
-        {k: v for k, v in each.features[question].items() if k in common} for each in examples
+        {k: v for k, v in flat(each.features[question]).items() if k in common} for each in examples
     )
     model = LogisticRegression(C=0.12, max_iter=500).fit(
         rows,

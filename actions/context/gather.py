@@ -12,7 +12,7 @@ from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.github.strangers import Strangers
 from onrecord.keys.triggers import ReactionKey
 from onrecord.language.render import render_messages
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.records import labels
 from onrecord.records.github import Issue
 from onrecord.records.slack import Message, is_outsider, ts_order

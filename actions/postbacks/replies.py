@@ -10,7 +10,7 @@ from onrecord.audience import may_copy_text
 from onrecord.github.source import GitHubSource
 from onrecord.keys.markers import Marker, permalinks_in
 from onrecord.language.render import conversation, render_messages
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.postbacks.replies import AskedQuestion, is_a_persons_reply, is_synced_reply
 from onrecord.records import labels
 from onrecord.records.github import Comment, Issue, IssueEvent

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from onrecord.keys.triggers import ReactionKey
-from onrecord.language.titles.vocabulary import LEANS_BACK, NEW_TOPIC, PROBLEM, topic_words
+from onrecord.language.titles.vocabulary import LEANS_BACK, NEW_TOPIC, PROBLEM
+from onrecord.language.topic_words import topic_words
 from onrecord.meanings import Meaning
 from onrecord.reactions.requests import keys_on
 from onrecord.records.slack import CONTINUED_WITHIN, Message, time_of

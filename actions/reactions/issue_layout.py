@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.facts import facts_in
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.subject import discussion_of

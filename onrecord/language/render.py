@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from onrecord.audience import may_copy_text
 from onrecord.core.errors import ServiceError
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.markup.from_slack import (
     Names,
     author_of,

@@ -25,7 +25,7 @@ from bridge.inbox.trigger import Trigger
 from bridge.receive.ingest import Ingest
 from onrecord.fixture_files import FixtureEvent
 from onrecord.language.render import render_messages
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.settings import Settings
 from onrecord_cli.demo.world import World
 from onrecord_cli.dry_run import load_fixture_data

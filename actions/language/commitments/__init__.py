@@ -148,11 +148,12 @@ def _accepts(clause: str) -> bool:
     return clause in ("will do", "can do") or (clause.startswith("i ") and promises.takes_it_on(clause))
 
 
+@lru_cache(maxsize=256)  # A short reply comes again and again.
 def _takes_it_back(sentence: Sentence) -> bool:
     return "not" in sentence.vocabulary or "?" in sentence.words or is_hedged(sentence)
 
 
-@lru_cache(maxsize=256)  # A short reply is asked twice, and comes again and again.
+@lru_cache(maxsize=256)
 def _only_a_date(sentence: Sentence) -> str | None:
     if re.fullmatch(rf"{SPAN}(?: tops| max| at most)?", sentence.words):
         return deadline_in(f"in {sentence.words}")

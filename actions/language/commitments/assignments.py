@@ -5,7 +5,7 @@ import re
 from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases, word_set
 from actions.language.commitments.requests import TASK
 from actions.language.commitments.sentences import Sentence, is_filler
-from onrecord.language.titles.vocabulary import CHATTER
+from onrecord.language.topic_words import CHATTER
 
 _HEADING = re.compile(
     r"(?:action|ai|to-?do) (?:on|for) \S+ (?:to|[-–—]) "

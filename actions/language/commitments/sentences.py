@@ -9,7 +9,7 @@ from actions.language.commitments.patterns import either, word_set
 from onrecord.language.sentence_splitting import split_sentences
 
 _LONGEST_MESSAGE = 6000
-_LONGEST_SENTENCE = 600
+LONGEST_SENTENCE = 600
 
 _NOT_THEIR_OWN = re.compile(
     r"```.*?(?:```|\Z)|^ *(?:&gt;|>){3}.*|^ *(?:&gt;|>)[^\n]*"
@@ -88,7 +88,7 @@ def _sentences(text: str) -> Iterator[Sentence]:
     for line in own_words(text).splitlines():
         bullet = _BULLET.match(line)
         for written in split_sentences(line[bullet.end() :] if bullet else line.strip(), stable=True):
-            words, vocabulary = _plain(written[:_LONGEST_SENTENCE])
+            words, vocabulary = _plain(written[:LONGEST_SENTENCE])
             if words:
                 yield Sentence(written, words, _statements(words), vocabulary, bool(bullet))
 

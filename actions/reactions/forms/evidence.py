@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from actions.reactions.forms.topics import key_words, likeness, plain_words, topic_of
 from onrecord.core.lazy_regex import lazy_regex
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.routes.issue_forms import FormQuestion
 
 CODE_BLOCK = lazy_regex(r"^(`{3,})[^`\n]*\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from actions.reactions.forms.evidence import CODE_BLOCK, Answer, by_shape, chosen, labelled, mentioned
 from actions.reactions.forms.topics import likeness, plain_words, topic_of
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.markup.literal import escape_markdown, fenced
 from onrecord.routes.issue_forms import FormQuestion, IssueForm
 from safe_outputs.templates.reactions import FormSection

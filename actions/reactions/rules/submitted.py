@@ -11,7 +11,7 @@ from actions.reactions.rules.steps import joined_reply
 from onrecord.cards.requests import Submission
 from onrecord.cards.rights import settable_labels
 from onrecord.core.skips import Skip
-from onrecord.language.titles import RenderedMessage
+from onrecord.language.rendered_message import RenderedMessage
 from onrecord.records import labels
 from onrecord.routes.fields import WantedFields
 from onrecord.routes.issue_forms import IssueForm

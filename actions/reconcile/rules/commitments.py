@@ -15,7 +15,7 @@ from actions.language.commitments import (
 )
 from actions.language.commitments.notes import with_named_tasks
 from actions.language.commitments.requests import assents
-from actions.language.commitments.sentences import plain_words, sentences_in
+from actions.language.commitments.sentences import LONGEST_SENTENCE, plain_words, sentences_in
 from actions.language.dates.deadlines import days_meant
 from actions.language.similarity import similarity
 from actions.reconcile.gather.remarks import Exchange, Remark, ZoneOf
@@ -40,6 +40,8 @@ AT_ONCE = re.compile(r"\b(?:now|real quick|quickly|let me|(?:a|one) (?:sec|secon
 class Commitment:
     kind: SignalKind
     statement: str = field(repr=False)
+    # The same, as `plain_words` gives it.
+    words: str = field(repr=False)
     remark: Remark
     # Whether the id of its message's only commitment stands for this one.
     has_the_plain_id: bool
@@ -107,11 +109,7 @@ class Commitment:
         parent, root = self.parent, self.conversation.remarks[0]
         if parent is None or (root is not self.remark and root.author == self.owner and "?" in root.text):
             return False
-        if (
-            assents(plain_words(self.statement))
-            and "<@" in parent.text
-            and f"<@{self.owner}" not in parent.text
-        ):
+        if "<@" in parent.text and f"<@{self.owner}" not in parent.text and assents(self.words):
             return False
         is_about_it = self.about is parent or not self.topics or self.topics & topics_in(parent.text)
         return bool(is_about_it) and prompt_in(parent.text).wants_work
@@ -122,7 +120,7 @@ class Commitment:
 
     @property
     def is_for_this_moment(self) -> bool:
-        return not self.days and bool(AT_ONCE.search(plain_words(self.statement)))
+        return not self.days and bool(AT_ONCE.search(self.words))
 
     @property
     def is_an_aside(self) -> bool:
@@ -212,6 +210,7 @@ def _commitment(
     return Commitment(
         signal.kind,
         signal.statement,
+        plain_words(signal.statement[:LONGEST_SENTENCE]),
         remark,
         ordinal == 0,
         within,

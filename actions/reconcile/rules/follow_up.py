@@ -7,7 +7,7 @@ from typing import Literal
 from actions.language.commitments import PROMISES
 from actions.language.commitments.assignments import after_heading
 from actions.language.commitments.requests import assents
-from actions.language.commitments.sentences import plain_words, sentences_in
+from actions.language.commitments.sentences import sentences_in
 from actions.reconcile.rules.commitments import AT_ONCE, Commitment
 from actions.reconcile.rules.find_issue import IssueMatch
 from actions.reconcile.rules.worth import LIKELY, POSSIBLE, chance_it_is_open
@@ -62,7 +62,7 @@ def _standing(commitment: Commitment, match: IssueMatch, *, was_reported: bool) 
         return "finding"
     if commitment.is_a_joke:
         return "talk"
-    words, is_tracked = plain_words(commitment.statement), match.by == "name"
+    words, is_tracked = commitment.words, match.by == "name"
     is_in_chat = commitment.conversation.source == "slack"
     if commitment.kind not in PROMISES and (not is_in_chat or _is_on_the_record(commitment, match)):
         return "finding"

@@ -92,7 +92,7 @@ def _answers(remark: Remark, earlier: Commitment, completion: Commitment | None)
 def _says_they_did(remark: Remark, promise: Commitment) -> bool:
     """Nothing but the promise's own verb, in the past tense."""
     did = _DID.fullmatch(plain_words(remark.text[:100]))
-    verb = did and _WILL_DO.search(plain_words(promise.statement))
+    verb = did and _WILL_DO.search(promise.words)
     return bool(did and verb and stem(did[1]) == stem(verb[1]))
 
 

@@ -16,13 +16,15 @@ class Linkers:
 
     def __init__(self, repository: str, records: Mapping[str, RepositoryRecord], settings: Settings) -> None:
         self._here, self._records, self._settings = repository.lower(), records, settings
-        self._linker = cache(self._new_linker)
+        self._linker, self._repositories_for = cache(self._new_linker), cache(settings.repositories_for)
 
     def match(self, commitment: Commitment) -> IssueMatch:
         """It goes to the repository that tracks it, or else to its channel's own."""
         if (message := commitment.remark.message) is None:
             return self._linker(self._here, True).match(commitment)
-        names = [name.lower() for name in self._settings.repositories_for(message.channel_id)]
+        names = [name.lower() for name in self._repositories_for(message.channel_id)]
+        if names == [self._here]:
+            return self._linker(self._here, True).match(commitment)
         matches = {
             name: self._linker(name, name == names[0]).match(commitment)
             for name in names

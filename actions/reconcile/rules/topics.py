@@ -9,7 +9,7 @@ from actions.language.commitments.patterns import WORK_VERB, word_set
 from actions.language.commitments.sentences import own_words
 from actions.language.similarity import similarity
 from onrecord.github.issue_references import without_prefix
-from onrecord.language.titles.vocabulary import CHATTER
+from onrecord.language.topic_words import CHATTER
 from onrecord.markup.words import WORD, stem
 from onrecord.records.github import Issue
 

@@ -8,10 +8,10 @@ import json
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from actions.language.commitments import PROMISES, prompt_in
 from actions.language.commitments.sentences import plain_words
@@ -22,7 +22,8 @@ from onrecord.markup.words import stem
 # Set on labelled chat: the first for three good findings in five, the second to miss only one in five.
 LIKELY, POSSIBLE = 0.45, 0.1
 
-Features = Mapping[str, float]
+# Names, in groups that each count by a factor.
+Features = list[tuple[Collection[str], float]]
 
 _WORD = re.compile(r"@x|#(?=\d)|[a-z]+|\?")
 _DEED = re.compile(
@@ -45,7 +46,7 @@ def chance_it_is_open(commitment: Commitment) -> float:
 
 def of_what_was_said(commitment: Commitment) -> Features:
     remark, parent, root = commitment.remark, commitment.parent, commitment.conversation.remarks[0]
-    text = plain_words(commitment.statement[:600])
+    text = commitment.words
     words = _stems(text)
     role = "opens" if remark is root else "asked" if remark.author == root.author else "answers"
     kind = "loose" if commitment.is_loose else "promise" if commitment.kind in PROMISES else commitment.kind
@@ -78,7 +79,7 @@ def of_what_was_said(commitment: Commitment) -> Features:
         facts += [f"words before: {_size(text.count(' ', 0, found.start()))}"]
         facts += [f"words after: {_size(len(deed))}"]
     pairs = map(" ".join, pairwise(["^", *words, "$"]))
-    return dict.fromkeys(facts, 1.0) | _shared_out(words) | _shared_out(pairs)
+    return [(set(facts), 1), _shared_out(words), _shared_out(pairs)]
 
 
 def of_what_followed(commitment: Commitment) -> Features:
@@ -98,11 +99,11 @@ def of_what_followed(commitment: Commitment) -> Features:
             f"they name an issue: {bool(_GITHUB.search(text))}",
         ]
     words = _stems(plain_words(theirs[-1].text[:200])) if theirs else []
-    return dict.fromkeys(facts, 1.0) | _shared_out(words)
+    return [(facts, 1), _shared_out(words)]
 
 
 def _stems(text: str) -> list[str]:
-    return [stem(word) for word in _WORD.findall(text)]
+    return list(map(stem, _WORD.findall(text)))
 
 
 def _size(amount: float) -> int:
@@ -110,14 +111,14 @@ def _size(amount: float) -> int:
     return min(int(amount), 999).bit_length()
 
 
-def _shared_out(terms: Iterable[str]) -> dict[str, float]:
+def _shared_out(terms: Iterable[str]) -> tuple[set[str], float]:
     """So that a long sentence does not outweigh a short one."""
     distinct = set(terms)
-    return dict.fromkeys(distinct, 3 / math.sqrt(len(distinct) or 1))
+    return distinct, 3 / math.sqrt(len(distinct) or 1)
 
 
 def chance(weights: Mapping[str, float], features: Features) -> float:
-    total = weights[""] + sum(weights.get(name, 0) * value for name, value in features.items())
+    total = weights[""] + sum(by * sum(map(weights.get, names, repeat(0.0))) for names, by in features)
     return 1 / (1 + math.exp(-total))
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from onrecord.language.titles.filler import pattern_of, tidied
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.phrasing import forms_of, reworded
-from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, WORKS, topic_words
+from onrecord.language.titles.vocabulary import PROBLEM, QUESTION, WORKS
+from onrecord.language.topic_words import topic_words
 from onrecord.markup.shortening import is_closed, shorten
 from onrecord.markup.words import GRAMMAR
 

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from onrecord.language.titles.message_parts import MessageParts, TitleSentence
-from onrecord.language.titles.vocabulary import CAUSE, DECISION, REPRODUCTION, SCOPE, WORKAROUND, topic_words
+from onrecord.language.titles.vocabulary import CAUSE, DECISION, REPRODUCTION, SCOPE, WORKAROUND
+from onrecord.language.topic_words import topic_words
 
 _KINDS = {"remedy": WORKAROUND, "cause": CAUSE, "steps": REPRODUCTION, "decision": DECISION, "scope": SCOPE}
 _WORTH = dict.fromkeys(_KINDS, 4) | {"report": 6, "error": 4, "scope": 3, "detail": 1}

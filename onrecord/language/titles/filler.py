@@ -2,7 +2,8 @@
 
 import re
 
-from onrecord.language.titles.vocabulary import PROBLEM, topic_words
+from onrecord.language.titles.vocabulary import PROBLEM
+from onrecord.language.topic_words import topic_words
 from onrecord.markup.redaction import redact_contact_details
 
 # Without the right arrow, which people use as a word.

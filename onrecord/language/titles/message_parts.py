@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from onrecord.core.invisible import strip_invisible
+from onrecord.language.cleaning import clean
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.sentence_splitting import split_sentences
 from onrecord.language.titles.filler import without_greeting, without_polite_opening
 from onrecord.language.titles.phrasing import reworded
-from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, SETUP, WISH, topic_words
+from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, SETUP, WISH
+from onrecord.language.topic_words import topic_words
 from onrecord.markup.from_slack.tree import CAPTIONS
-from onrecord.markup.redaction import redact
 
 _FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
 _MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
@@ -138,14 +138,6 @@ class MessageParts:
         before = reversed(self.sentences[: self.sentences.index(best)]) if best.is_step else ()
         introduction = next((each for each in before if not each.is_step), best)
         return introduction if introduction.stands_alone else best
-
-
-def clean(text: str) -> str:
-    return redact(strip_invisible(text))
-
-
-def clean_line(text: str) -> str:
-    return " ".join(clean(text).split())
 
 
 def _squeezed(line: str) -> str:

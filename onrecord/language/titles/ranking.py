@@ -9,7 +9,8 @@ from pathlib import Path
 
 from onrecord.language.titles.candidates import Candidate
 from onrecord.language.titles.message_parts import MessageParts
-from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, QUESTION, SETUP, WISH, topic_words
+from onrecord.language.titles.vocabulary import LEANS_BACK, PROBLEM, QUESTION, SETUP, WISH
+from onrecord.language.topic_words import topic_words
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 _FAILURE = re.compile(r"(?i)(?:errors?|exception|\bfail(?:s|ed|ing)?)\b")
