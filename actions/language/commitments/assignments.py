@@ -68,6 +68,12 @@ _IMPERATIVE = phrases(
 _POLITELY = re.compile(rf"\b(?:can|could|would|will) you (?:please |kindly )?{TASK}")
 _POLITE_PHRASES = word_set("please kindly thanks thx ta cheers")
 _CUES = word_set("x to will please kindly you your lets owns takes picks is action asked tasked must")
+_GIVING_CUES = word_set(
+    """
+    x need needs lets please kindly team has must want like asked tasked assigning assigned yours put your
+    for responsible charge action
+    """
+)
 _NO_NAMES = CHATTER | word_set(
     """
     nothing nobody everything everyone both none folks ci time happy hard easy able ready used forgot remember
@@ -98,7 +104,8 @@ def gives_out_work(sentence: Sentence) -> bool:
     if len(sentence.clauses) < 2 and sentence.vocabulary.isdisjoint(_CUES):
         return False
     whole = () if "?" in sentence.words else (sentence.words,)
-    if any(map(_GIVEN_OUT.match, {*whole, " ".join(sentence.clauses), *sentence.clauses})):
+    texts = {*whole, " ".join(sentence.clauses), *sentence.clauses}
+    if not sentence.vocabulary.isdisjoint(_GIVING_CUES) and any(map(_GIVEN_OUT.match, texts)):
         return True
     is_an_order = any(map(_IMPERATIVE.match, sentence.clauses)) and _is_addressed(sentence)
     named = filter(None, map(_BY_NAME.match, sentence.clauses))

@@ -8,6 +8,7 @@ import re
 
 from actions.language.commitments.patterns import ADVERBS, IT, SOME, phrases
 from actions.language.commitments.sentences import Sentence
+from actions.language.cues import Cue
 
 _WE = rf"(?:@x )?(?:i am |we are |i have )?{ADVERBS}"
 _IT_IS = rf"(?:(?:\S+ ){{1,6}}?(?:is|are|am) )?{ADVERBS}"
@@ -47,11 +48,14 @@ _FOR_WANT_OF = phrases(
     """
 )
 _SHORT = 120
-# Most sentences have none of these, and are spared the search.
-_CUE = re.compile(
-    r"wait|unti|can |able|need|gated|stall|paus|park|pend|hold|held|hand|escal|assign|sending|pass|transf"
-    r"|bounc|toss|throw|punt|over|ball|your|with|ck|here|hangs|stopp|not? |still"
+_BLOCKER_CUE = Cue.starting(
+    """
+    block wait await gated stall pause park pend depend hold held bottle stuck stopp cover step escal reassign
+    sending pass transf bounc kick toss throw punt hand ball yours side hangs need over back here sitting now
+    unblock ship launch release merge proceed
+    """
 )
+_WANT_CUE = Cue.starting("until wait pending approv sign review has have access permis without still")
 _NOT_BLOCKED = re.compile(
     r"\b(?:no|not|nothing|longer) (?:\w+ )?(?:block|wait)|blockers?\W+(?:none|no$|n/a|nothing)"
     r"|\b(?:calendar|ad ?blocker|thread|channel|thing)s?(?:$|,| is)|by (?:the )?(?:firewall|browser|cors|csp)"
@@ -59,7 +63,8 @@ _NOT_BLOCKED = re.compile(
 
 
 def hands_off(sentence: Sentence) -> bool:
-    stated = ", ".join(sentence.clauses) if _CUE.search(sentence.words) else ""
-    is_stopped = len(stated) <= _SHORT and _FOR_WANT_OF.search(stated) and _AT_A_STOP.search(stated)
-    is_said = is_stopped or (stated and any(map(_BLOCKER.match, sentence.clauses[:3])))
+    stated, words = ", ".join(sentence.clauses), sentence.vocabulary
+    may_lack = len(stated) <= _SHORT and _WANT_CUE.is_among(words)
+    is_stopped = may_lack and _FOR_WANT_OF.search(stated) and _AT_A_STOP.search(stated)
+    is_said = is_stopped or (_BLOCKER_CUE.is_among(words) and any(map(_BLOCKER.match, sentence.clauses[:3])))
     return bool(is_said) and not _NOT_BLOCKED.search(sentence.words)

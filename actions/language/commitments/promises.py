@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from actions.language.commitments.completions import FINISHED
 from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases, word_set
 from actions.language.commitments.sentences import Sentence
+from actions.language.cues import Cue
 
 # "I'll" is followed by a promise, but for these.
 _NO_WORK = either(
@@ -57,6 +58,12 @@ _CLAIM = phrases(
     (?:i am|we are) {ADVERBS}(?:driving|investigating|fixing|drafting|writing|preparing|chasing|working on
      |putting together)
     (?!here)(?:\S+ ){{1,5}}is (?:mine|on me|my (?:job|action|task)|on my (?:plate|list))(?: now| for \w+|$)
+    """
+)
+_CLAIM_CUE = Cue.starting(
+    """
+    on leave count consider got mine volunteer own me dibs assign my tak grabb claim handl tackl pick look
+    digg jump check investigat fix revert doing driving draft writing prepar chasing putting
     """
 )
 _READY = rf"(?:{FINISHED}|ready|out|up|live|in|updated|available|reviewed|signed|with \w+|over to you)"
@@ -122,7 +129,8 @@ def takes_it_on(clause: str) -> bool:
     if "can " in clause and _AN_OBSERVATION.match(clause):
         return False
     is_said = _OF_THE_FUTURE.search(clause) and _FIRST_PERSON.search(clause)
-    return bool(is_said or _WITHOUT_A_SUBJECT.match(clause) or _CLAIM.match(clause))
+    is_claimed = _CLAIM_CUE.is_among(clause.split()) and _CLAIM.match(clause)
+    return bool(is_said or is_claimed or _WITHOUT_A_SUBJECT.match(clause))
 
 
 def speaks_of_delivery(clause: str) -> bool:

@@ -4,8 +4,9 @@ Engineers drop, move and skip things in every other sentence. So it takes a word
 or else a change and a plan together in a short sentence.
 """
 
-from actions.language.commitments.patterns import ADVERBS, either, phrases, word_set
+from actions.language.commitments.patterns import ADVERBS, either, phrases
 from actions.language.commitments.sentences import Sentence
+from actions.language.cues import Cue
 
 _STAGE = either(
     r"""
@@ -59,21 +60,26 @@ _NO_CHANGE = phrases(
     """
 )
 _SHORT = 120
-# Each of the rules needs a word that starts like one of these. Most sentences have none.
-_CUES = word_set(
+_PLAN_CUE = Cue.starting(
     """
-    sco des dep res cha new dec gro gre def pos she scr pun axe axi nix hol cut dro mus nic str mak
-    exp lim red tri nar now we let pus mov del sli onl als lon rem ski dit add inc exc ext swa rep pul fol lea
-    par bum tak tac any not out off no spl agr sca shi goe ins
+    scop descop rescop depriorit priorit chang new splitting expand limit reduc trimm narrow now cut more
+    anymore instead pulling decided agreed gr defer postpon shelv scrap punt ax nix hold drop extended slimmed
+    must nice stretch longer kill ship launch skip cancel park pivot fold scal only not without push mov delay
+    slipp also
+    """
+)
+_CHANGE_CUE = Cue.starting(
+    """
+    drop cut remov skip ditch add includ exclud expand extend narrow reduc limit trimm swapp replac push mov
+    pull fold leav park hold bump slip tak tack goes no more anymore also out off part
     """
 )
 
 
 def changes_scope(sentence: Sentence) -> bool:
-    if _CUES.isdisjoint([word[:3] for word in sentence.vocabulary]):
-        return False
-    if any(map(_OF_PLANS.match, sentence.clauses[:3])):
+    if _PLAN_CUE.is_among(sentence.vocabulary) and any(map(_OF_PLANS.match, sentence.clauses[:3])):
         return True
     stated = ", ".join(sentence.clauses)
-    is_said = len(stated) <= _SHORT and _OF_A_PLAN.search(stated) and _A_CHANGE.search(stated)
+    may_be = len(stated) <= _SHORT and _CHANGE_CUE.is_among(sentence.vocabulary)
+    is_said = may_be and _OF_A_PLAN.search(stated) and _A_CHANGE.search(stated)
     return bool(is_said) and not _NO_CHANGE.search(stated)

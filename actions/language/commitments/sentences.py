@@ -16,7 +16,7 @@ _NOT_THEIR_OWN = re.compile(
     r"|(?<!\w)~~?[^~\s][^~\n]{0,300}~|<!--.*?(?:-->|\Z)",
     re.DOTALL | re.MULTILINE,
 )
-_MAY_SET_APART = re.compile(r"```|&gt;|~|<!-|[\n ]>|^>")
+_QUOTE_MARK = re.compile(r">(?<![^\n ]>)")
 _QUOTED = re.compile(r"\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|`[^`\n]{1,300}`|(?<!\S)'\w[^\n]{8,200}?'(?!\w)")
 _BULLET = re.compile(r"\s*(?:[-•◦*]|\d{1,2}[.)])\s+")
 _MARKUP = re.compile(r"<(?P<kind>[@!#]?)[^<>|]*(?:\|(?P<label>[^<>]*))?>|https?://\S+|(?<!\w)@[\w.-]*\w")
@@ -25,6 +25,7 @@ _ASSENTING_EMOJI = re.compile(
     r":(?:\+1|thumbsup|saluting_face|ok_hand|raising_hand|raised_hand):|[👍🫡👌🙋✋]"
 )
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_CONTRACTED = re.compile(r"(?<![a-z])[a-z]++'[a-z]+")
 _SPELLINGS = (
     dict.fromkeys(("til", "till", "untill"), "until")
     | {"wil": "will", "tonite": "tonight", "rn": "now", "gunna": "going to", "plse": "please", "ur": "your"}
@@ -75,7 +76,7 @@ class Sentence(NamedTuple):
 def own_words(text: str) -> str:
     """Without block quotes, blocks of code and what is struck out."""
     text = text[:_LONGEST_MESSAGE]
-    sets_apart = _MAY_SET_APART.search(text)
+    sets_apart = "```" in text or "&gt;" in text or "~" in text or "<!-" in text or _QUOTE_MARK.search(text)
     return _NOT_THEIR_OWN.sub("", text) if sets_apart else text
 
 
@@ -106,13 +107,14 @@ def _plain(written: str) -> tuple[str, frozenset[str]]:
     text = text.lower().replace("&amp;", "and")
     if "<" in text or "@" in text or "://" in text:
         text = _MARKUP.sub(_unmarked, text)
-    if ":" in text or not text.isascii():
+    if text.count(":") > 1 or not text.isascii():
         text = _EMOJI.sub(" ", text if _EMOJI.sub("", text).strip() else _ASSENTING_EMOJI.sub("ok", text))
     text = text.replace("*", "").replace("_", " ").replace("-&gt;", "->")
     text = text.replace("w/o ", "without ").replace(" w/ ", " with ")
     vocabulary = frozenset(_WORD.findall(text))
-    if "'" in text or not _SPELLINGS.keys().isdisjoint(vocabulary):
-        text = _WORD.sub(_spelled_out, text)
+    is_informal = not _SPELLINGS.keys().isdisjoint(vocabulary)
+    if is_informal or "'" in text:
+        text = (_WORD if is_informal else _CONTRACTED).sub(_spelled_out, text)
         vocabulary = frozenset(_WORD.findall(text))
     return " ".join(text.split()).rstrip(".!"), vocabulary
 
@@ -145,7 +147,7 @@ def _statements(words: str) -> tuple[str, ...]:
     for piece in _CLAUSE_END.split(words):
         fillers = _FILLERS.match(piece)
         clause = piece[fillers.end() if fillers else 0 :].strip(" ?:)")
-        if _ASKS.match(clause) and (not clauses or "?" in words):
+        if (not clauses or "?" in words) and _ASKS.match(clause):
             return tuple(clauses)
         if clause:
             clauses.append(clause)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from dateutil.relativedelta import FR, SU, TU, relativedelta
 
+from actions.language.cues import Cue
 from actions.language.dates import grammar
 from actions.language.dates.grammar import CLOCK, DATE, MONTH, NEXT_WEEK, SLASHED_DATE, SPAN, TODAY, TOMORROW
 
@@ -37,8 +38,7 @@ _DEADLINE = re.compile(
     r"(?<![\w/#.-])(?<!last )(?<!earlier )(?<!since )(?<!from )(?<!every )(?<!of the )"
     rf"(?:{'|'.join(f'(?P<{form}>{pattern})' for form, pattern in _FORMS.items())})(?![\w/%-])"
 )
-# Far quicker to look for, and few sentences have one.
-_CUE = re.compile(
+_CUE = Cue(
     rf"\d|'s|day|week|night|noon|\b(?:{grammar.WEEKDAY}|{TOMORROW}|month|quarter|sprint|eo[dwmqb]|cob|morning"
     r"|evening|arvo|pm|lunch|h(?:ou)?rs?|min(?:ute)?s?|by|before|end|first|ahead|time|close|until)\b"
 )
@@ -62,7 +62,7 @@ _RECENT = timedelta(days=60)
 
 @lru_cache(maxsize=256)  # Several rules ask about one sentence.
 def deadline_in(words: str) -> str | None:
-    if not _CUE.search(words):
+    if not _CUE.is_among(words.split()):
         return None
     exclusions = {
         each: exclusion for each in _DEADLINE.finditer(words) if (exclusion := _exclusion(each)) is not None
