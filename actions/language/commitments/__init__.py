@@ -9,7 +9,7 @@ from typing import Literal
 from actions.language.commitments import assignments, blockers, completions, promises, requests, scope
 from actions.language.commitments.exclusions import is_an_errand, is_hedged
 from actions.language.commitments.sentences import Sentence, plain_words, sentences_in
-from actions.language.dates.deadlines import deadline_in
+from actions.language.dates.deadlines import deadline_in, may_name_a_time
 from actions.language.dates.grammar import SPAN
 
 SignalKind = Literal[
@@ -103,11 +103,11 @@ def _signal(sentence: Sentence) -> Signal | None:
         return _promise(sentence)
     if assignments.gives_out_work(sentence):
         return _action_item(sentence)
-    deadline = deadline_in(sentence.words)
-    if deadline and any(map(promises.speaks_of_delivery, clauses)):
-        return Signal("date_promise", written, deadline)
-    if deadline and any(map(assignments.says_must, clauses)):
-        return _action_item(sentence)
+    if may_name_a_time(sentence.words):
+        if any(map(promises.speaks_of_delivery, clauses)) and (deadline := deadline_in(sentence.words)):
+            return Signal("date_promise", written, deadline)
+        if any(map(assignments.says_must, clauses)) and deadline_in(sentence.words):
+            return _action_item(sentence)
     return Signal("completion", written) if completions.reports_done(sentence) else None
 
 

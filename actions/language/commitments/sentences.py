@@ -38,8 +38,9 @@ _SPELLINGS = (
 )
 _CONTRACTIONS = {"ll": "will", "m": "am", "re": "are", "ve": "have", "d": "would"}
 _TAKES_IS = word_set("it that he she what who there here when everything one")
+# Each choice starts with a plain character, which lets the search skip ahead.
 _CLAUSE_END = re.compile(
-    r"[,;:!] |\.{3} ?|…| [-–+/] |—| --?> | \(|\) | (?=(?:but|so(?! far)|and|(?<!er )then) )"
+    r", |; |: |! |\.\.\. ?|…| [-–+/] |—| --?> | \(|\) | (?=(?:but|so(?! far)|and|(?<!er )then) )"
 )
 _FILLER = either(
     r"""

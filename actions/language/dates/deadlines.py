@@ -60,9 +60,13 @@ _NEAR = timedelta(days=90)
 _RECENT = timedelta(days=60)
 
 
+def may_name_a_time(words: str) -> bool:
+    return _CUE.is_among(words.split())
+
+
 @lru_cache(maxsize=256)  # Several rules ask about one sentence.
 def deadline_in(words: str) -> str | None:
-    if not _CUE.is_among(words.split()):
+    if not may_name_a_time(words):
         return None
     exclusions = {
         each: exclusion for each in _DEADLINE.finditer(words) if (exclusion := _exclusion(each)) is not None
