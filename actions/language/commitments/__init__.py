@@ -68,7 +68,7 @@ def loose_promises_in(text: str) -> list[Signal]:
     return [replace(_promise(each), is_loose=True) for each in loose][:_MOST_SIGNALS]
 
 
-@lru_cache(maxsize=64)  # Many replies have one parent.
+@lru_cache(maxsize=4096)  # Many replies have one parent.
 def prompt_in(text: str) -> Prompt:
     sentences = sentences_in(text)
     asking = [each for each in sentences if requests.asks_for_work(each)]
@@ -92,7 +92,7 @@ def _stated(sentences: Sequence[Sentence]) -> Iterator[Signal]:
             yield signal
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _signal(sentence: Sentence) -> Signal | None:
     clauses, written = sentence.clauses, sentence.written
     if blockers.hands_off(sentence):
@@ -148,12 +148,12 @@ def _accepts(clause: str) -> bool:
     return clause in ("will do", "can do") or (clause.startswith("i ") and promises.takes_it_on(clause))
 
 
-@lru_cache(maxsize=256)  # A short reply comes again and again.
+@lru_cache(maxsize=4096)  # A short reply comes again and again.
 def _takes_it_back(sentence: Sentence) -> bool:
     return "not" in sentence.vocabulary or "?" in sentence.words or is_hedged(sentence)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _only_a_date(sentence: Sentence) -> str | None:
     if re.fullmatch(rf"{SPAN}(?: tops| max| at most)?", sentence.words):
         return deadline_in(f"in {sentence.words}")

@@ -81,7 +81,7 @@ def own_words(text: str) -> str:
     return _NOT_THEIR_OWN.sub("", text) if sets_apart else text
 
 
-@lru_cache(maxsize=256)  # A message is read again as the next one's parent, and "ok" comes again and again.
+@lru_cache(maxsize=4096)  # A message is read again as the next one's parent, and "ok" comes again and again.
 def sentences_in(text: str) -> tuple[Sentence, ...]:
     return tuple(_sentences(text))
 
@@ -99,7 +99,7 @@ def plain_words(written: str) -> str:
     return _plain(written)[0]
 
 
-@lru_cache(maxsize=256)  # A promise is read again, to tell what it amounts to.
+@lru_cache(maxsize=4096)  # A promise is read again, to tell what it amounts to.
 def _plain(written: str) -> tuple[str, frozenset[str]]:
     """With its vocabulary."""
     text = written.replace("’", "'")

@@ -64,7 +64,7 @@ def may_name_a_time(words: str) -> bool:
     return _CUE.is_among(words.split())
 
 
-@lru_cache(maxsize=256)  # Several rules ask about one sentence.
+@lru_cache(maxsize=4096)  # Several rules ask about one sentence.
 def deadline_in(words: str) -> str | None:
     if not may_name_a_time(words):
         return None

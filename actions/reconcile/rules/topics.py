@@ -58,7 +58,7 @@ def _topic(word: str) -> str | None:
     return None if is_empty else stem(word)
 
 
-@lru_cache(maxsize=1024)  # A statement is asked about several times, and a parent once for each reply.
+@lru_cache(maxsize=4096)  # A statement is asked about several times, and a parent once for each reply.
 def topics_in(text: str, most: int | None = _MOST_TOPICS) -> Topics:
     words = WORD.findall(_NOT_WORDS.sub(" ", own_words(text).lower()))
     return frozenset(list(dict.fromkeys(filter(None, map(_topic, words))))[:most])
