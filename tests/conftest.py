@@ -53,7 +53,7 @@ def pytest_collection():
 
 def pytest_collection_finish():
     gc.freeze()
-    gc.set_threshold(100_000)  # As the command does.
+    gc.set_threshold(100_000)  # Like the command, a test makes little garbage.
     gc.enable()
 
 
