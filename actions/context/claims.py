@@ -5,9 +5,9 @@ import re
 from actions.language.commitments import SignalKind, signals_in
 from actions.language.commitments.decisions import names_a_risk, states_a_decision
 from actions.language.commitments.sentences import sentences_in
-from onrecord.language.cleaning import clean
 from onrecord.language.sentence_splitting import split_sentences
 from onrecord.language.topic_words import topic_words
+from onrecord.markup.cleaning import clean
 from onrecord.markup.shortening import shorten
 from safe_outputs.templates.context import ClaimKind
 

@@ -8,7 +8,7 @@ from actions.reports.findings import Findings, Prose, Reading
 from actions.reports.period_facts import period_facts
 from onrecord.core.decoding import decode
 from onrecord.core.errors import InputError
-from onrecord.core.invisible import strip_invisible
+from onrecord.markup.cleaning import clean
 from onrecord.markup.redaction import redact
 from onrecord.markup.shortening import shorten
 from safe_outputs.templates.reports import Line
@@ -31,8 +31,7 @@ def find(prompt_file: Path, reading: Reading) -> Findings:
     if not reading.model.is_set:
         return replace(facts, notice="No model is set, so these are the plain facts.")
     instructions, text = (
-        redact(strip_invisible(each), reading.settings.secrets)
-        for each in (f"{_RULES}\n\n{prompt}", _as_text(facts, reading))
+        clean(each, reading.settings.secrets) for each in (f"{_RULES}\n\n{prompt}", _as_text(facts, reading))
     )
     prose = reading.model.ask(instructions, text, Prose)
     if prose is None or not (prose.body.strip() and prose.summary.strip()):

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 
 from actions.model.questions import Model
 from onrecord.keys.triggers import SlackThread
-from onrecord.language.cleaning import clean, clean_line
 from onrecord.language.rendered_message import RenderedMessage
+from onrecord.markup.cleaning import clean, clean_line
 from onrecord.markup.links import addresses_in
 from onrecord.markup.redaction import redact_contact_details
 from onrecord.markup.shortening import shorten

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import MappingProxyType
 
-from onrecord.core.invisible import strip_invisible
+from onrecord.markup.cleaning import clean
 from onrecord.markup.github_defusing import LIVE, defused, in_code, without_live_text
 from onrecord.markup.github_spans import VERBATIM, can_stand_bare, write_line
 from onrecord.markup.literal import fenced, prefixed
@@ -87,7 +87,7 @@ def _needs_no_change(text: str, secrets: tuple[str, ...]) -> bool:
 
 def _one_line(text: str, secrets: Iterable[str]) -> str:
     known = tuple(secrets)
-    return redact(" ".join(redact(strip_invisible(text), known).split()), known)
+    return redact(" ".join(clean(text, known).split()), known)
 
 
 def _around_urls(line: str) -> Iterator[Span]:

@@ -5,11 +5,10 @@ from typing import Any
 
 from onrecord.audience import may_go
 from onrecord.core.errors import tolerating
-from onrecord.core.invisible import strip_invisible
 from onrecord.keys.markers import Marker
 from onrecord.keys.triggers import DRAFT_SUFFIX
+from onrecord.markup.cleaning import clean
 from onrecord.markup.parsing import TEMPORARY_ID
-from onrecord.markup.redaction import redact
 from onrecord.records import labels
 from onrecord.services import Services
 from safe_outputs import issues
@@ -53,7 +52,7 @@ def as_reviewed(text: str, scope: Scope) -> str:
         is_known = found[1].lower() in scope.earlier
         return (scope.made_by(found[1]).url or "") if is_known else str(found[0])
 
-    return TEMPORARY_ID.sub(address, redact(strip_invisible(text), scope.settings.secrets))
+    return TEMPORARY_ID.sub(address, clean(text, scope.settings.secrets))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import quote as percent_encode
 
-from onrecord.core.invisible import strip_invisible
+from onrecord.markup.cleaning import clean
 from onrecord.markup.for_github import github_inline, github_markdown, without_our_backticks
 from onrecord.markup.literal import code_span, escape_markdown
-from onrecord.markup.redaction import redact
 from onrecord.markup.references import Reference
 from onrecord.markup.urls import host_of
 from safe_outputs.templates.base import Link, Markdown
@@ -52,7 +51,7 @@ class EscapeRules:
         return f"[{label}]({address})"
 
     def clean(self, text: str) -> str:
-        return redact(strip_invisible(text), self.secrets)
+        return clean(text, self.secrets)
 
 
 @lru_cache(maxsize=16)  # An item is rendered to look for an earlier copy of it, and again to be written.
@@ -66,7 +65,7 @@ def _block(
 def _address(url: str, secrets: tuple[str, ...]) -> str | None:
     if host_of(url) is None:
         return None
-    return percent_encode(redact(strip_invisible(url), secrets), safe="/:?#&=%+@,;~!$*'")
+    return percent_encode(clean(url, secrets), safe="/:?#&=%+@,;~!$*'")
 
 
 @dataclass(frozen=True)

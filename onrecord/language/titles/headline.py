@@ -2,10 +2,10 @@
 
 import re
 
-from onrecord.language.cleaning import clean_line
 from onrecord.language.titles.filler import without_decoration
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.topic_words import topic_words
+from onrecord.markup.cleaning import clean_line
 from onrecord.markup.from_slack.tree import FORWARD, PREVIEW
 
 _MOST_LINES, _MOST_DETAILS = 20, 4

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from onrecord.language.cleaning import clean
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.sentence_splitting import split_sentences
 from onrecord.language.titles.filler import without_greeting, without_polite_opening
 from onrecord.language.titles.phrasing import reworded
 from onrecord.language.titles.vocabulary import DECISION, LEANS_BACK, PROBLEM, SETUP, WISH
 from onrecord.language.topic_words import topic_words
+from onrecord.markup.cleaning import clean
 from onrecord.markup.from_slack.tree import CAPTIONS
 
 _FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from onrecord.language.cleaning import clean_line
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.facts import Fact, facts_in
 from onrecord.language.titles.headline import alert_details, alert_headline, capitalised, wordless_headline
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.subject import ThreadSubjects, changes_topic, discussion_of
 from onrecord.language.topic_words import topic_words
+from onrecord.markup.cleaning import clean_line
 from onrecord.markup.shortening import shorten
 
 _MOST_FACTS, _LONGEST_FACT = 2, 240

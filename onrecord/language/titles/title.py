@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from onrecord.language.cleaning import clean
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.titles.candidates import candidates_for
 from onrecord.language.titles.filler import tidied
 from onrecord.language.titles.headline import alert_headline, capitalised, wordless_headline
 from onrecord.language.titles.ranking import features_of, weights
 from onrecord.language.titles.subject import ThreadSubjects, discussion_of
+from onrecord.markup.cleaning import clean
 from onrecord.markup.shortening import shorten
 
 
