@@ -39,7 +39,7 @@ class Signal:
     deadline: str | None = None
     # Whom an action item is given to.
     addressee: str | None = None
-    # It only may be a promise.
+    # A softened promise, such as "I'll try to". Many of these are no promise at all.
     is_loose: bool = False
 
 

@@ -16,6 +16,7 @@ _NOT_THEIR_OWN = re.compile(
     r"|(?<!\w)~~?[^~\s][^~\n]{0,300}~|<!--.*?(?:-->|\Z)",
     re.DOTALL | re.MULTILINE,
 )
+# A ">" at the start, or after a space or a line break.
 _QUOTE_MARK = re.compile(r">(?<![^\n ]>)")
 _QUOTED = re.compile(r"\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|`[^`\n]{1,300}`|(?<!\S)'\w[^\n]{8,200}?'(?!\w)")
 _BULLET = re.compile(r"\s*(?:[-•◦*]|\d{1,2}[.)])\s+")
@@ -99,7 +100,7 @@ def plain_words(written: str) -> str:
     return _plain(written)[0]
 
 
-@lru_cache(maxsize=4096)  # A promise is read again, to tell what it amounts to.
+@lru_cache(maxsize=4096)  # A commitment's sentence is read again, for its score.
 def _plain(written: str) -> tuple[str, frozenset[str]]:
     """With its vocabulary."""
     text = written.replace("’", "'")

@@ -1,5 +1,6 @@
 """A remark is a Slack message, an issue comment or a turn in a meeting, in one shape."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
@@ -15,6 +16,8 @@ from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 
 Source = Literal["slack", "comment", "transcript"]
+
+_SOON_AFTER = 60
 
 
 def short_id(address: str) -> str:
@@ -51,6 +54,11 @@ class Exchange:
     issue_number: int | None = None
     # What someone else had just said in the channel. Not everyone answers in a thread.
     follows: Remark | None = None
+
+    def soon_after(self, remark: Remark) -> list[Remark]:
+        """What people said next. Looking no further keeps the work linear."""
+        start = bisect_right(self.remarks, remark.at, key=lambda each: each.at)
+        return [each for each in self.remarks[start : start + _SOON_AFTER] if not each.is_bot]
 
 
 def may_copy(remark: Remark, slack: SlackSource, repository: Repository, settings: Settings) -> bool:

@@ -82,7 +82,7 @@ def _standing(commitment: Commitment, match: IssueMatch, *, was_reported: bool) 
         return "finding"
     if commitment.is_for_this_moment:
         return "talk"
-    if is_open >= LIKELY and _is_plain(commitment, words):
+    if is_open >= LIKELY and _is_plain(commitment):
         return "finding"
     if commitment.kind not in PROMISES or chance < POSSIBLE:
         return "talk"
@@ -121,9 +121,9 @@ def _is_on_the_record(commitment: Commitment, match: IssueMatch) -> bool:
     )
 
 
-def _is_plain(commitment: Commitment, words: str) -> bool:
+def _is_plain(commitment: Commitment) -> bool:
     """Short and explicit. These need no score, since the weights know only open-source projects' work."""
-    remark, root = commitment.remark, commitment.conversation.remarks[0]
+    remark, root, words = commitment.remark, commitment.conversation.remarks[0], commitment.words
     # In a reply, orders are advice, and whoever began the thread is being helped.
     is_unprompted = remark is root or (commitment.kind in PROMISES and remark.author != root.author)
     is_alone = is_unprompted and remark.text.count(" ") < _MOST_WORDS

@@ -1,7 +1,6 @@
 """Finds the commitments that were kept, or superseded by a later message."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
@@ -15,7 +14,6 @@ from onrecord.markup.words import GRAMMAR, stem, stems_of
 
 # Nobody says "done" of something further back than this, and it keeps the work linear.
 _RECENT = 20
-_SOON_AFTER = 60
 _ONE_TURN = timedelta(minutes=2)
 # Until then, its author is still in the conversation in which they promised it.
 _A_WHILE = timedelta(hours=1)
@@ -65,8 +63,7 @@ def _settle_what_was_answered(commitments: Sequence[Commitment]) -> None:
         remarks = each.conversation.remarks
         is_open = not each.is_settled and each.kind not in ("completion", "scope_change")
         if is_open and remarks[-1] is not each.remark and each.conversation.source != "transcript":
-            start = bisect_right(remarks, each.remark.at, key=lambda remark: remark.at)
-            later = [r for r in remarks[start : start + _SOON_AFTER] if not r.is_bot and r not in put_off]
+            later = [remark for remark in each.conversation.soon_after(each.remark) if remark not in put_off]
             each.is_settled = any(_answers(remark, each, done.get(remark)) for remark in later)
 
 

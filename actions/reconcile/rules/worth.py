@@ -7,7 +7,6 @@ followed, and tells whether it is still open. `benchmarks/fit_worth.py` fits the
 import json
 import math
 import re
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
@@ -19,7 +18,7 @@ from actions.reconcile.rules.commitments import Commitment
 from actions.reconcile.rules.topics import topics_in
 from onrecord.markup.words import stem
 
-# Set on labelled chat: the first for three good findings in five, the second to miss only one in five.
+# The least chance for a finding, and for a line in the folded list. docs/figures.md has what they give.
 LIKELY, POSSIBLE = 0.45, 0.1
 
 # Names, in groups that each count by a factor.
@@ -33,7 +32,6 @@ _DEED = re.compile(
 )
 _THANKS = re.compile(r"thank|thx", re.IGNORECASE)
 _GITHUB = re.compile(r"/pull/|/issues/|#[0-9]")
-_LOOKED_AT = 60
 
 
 def chance_it_matters(commitment: Commitment) -> float:
@@ -83,9 +81,8 @@ def of_what_was_said(commitment: Commitment) -> Features:
 
 
 def of_what_followed(commitment: Commitment) -> Features:
-    remark, remarks = commitment.remark, commitment.conversation.remarks
-    start = bisect_right(remarks, remark.at, key=lambda each: each.at)
-    later = [each for each in remarks[start : start + _LOOKED_AT] if not each.is_bot]
+    remark = commitment.remark
+    later = commitment.conversation.soon_after(remark)
     theirs = [each for each in later if each.author == commitment.owner]
     facts = [f"replies: {_size(len(later))}", f"their replies: {_size(len(theirs))}"]
     if theirs:
