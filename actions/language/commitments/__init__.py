@@ -1,7 +1,7 @@
 """Detects commitments in one message, by rules for English."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -18,6 +18,7 @@ SignalKind = Literal[
 PROMISES = ("owner_promise", "date_promise")
 
 _MOST_SIGNALS = 12
+_A_SPAN = re.compile(rf"{SPAN}(?: tops| max| at most)?")
 _A_LIMIT = re.compile(r"\b(?:by|needs?|needed|due|deadline)\b")
 _OTHER_NEWS = re.compile(
     r"\b(?:am|is(?!$)|are|was|were|has|had|not|broke|went|\w+[^e]ed"
@@ -79,8 +80,9 @@ def prompt_in(text: str) -> Prompt:
     )
 
 
-def _stated(sentences: Sequence[Sentence]) -> Iterator[Signal]:
-    is_under_heading = False
+@lru_cache(maxsize=4096)
+def _stated(sentences: tuple[Sentence, ...]) -> tuple[Signal, ...]:
+    found, is_under_heading = [], False
     for sentence in sentences:
         rest = assignments.after_heading(sentence)
         is_an_item = bool(rest) or (is_under_heading and sentence.is_listed)
@@ -89,10 +91,10 @@ def _stated(sentences: Sequence[Sentence]) -> Iterator[Signal]:
         if not signal and assignments.asks_politely(sentence, sentences[-1]):
             signal = _action_item(sentence)
         if signal and not (is_an_errand(sentence) or (is_hedged(sentence) and not is_an_item)):
-            yield signal
+            found.append(signal)
+    return tuple(found)
 
 
-@lru_cache(maxsize=4096)
 def _signal(sentence: Sentence) -> Signal | None:
     clauses, written = sentence.clauses, sentence.written
     if blockers.hands_off(sentence):
@@ -103,7 +105,7 @@ def _signal(sentence: Sentence) -> Signal | None:
         return _promise(sentence)
     if assignments.gives_out_work(sentence):
         return _action_item(sentence)
-    if may_name_a_time(sentence.words):
+    if may_name_a_time(sentence.words, sentence.vocabulary):
         if any(map(promises.speaks_of_delivery, clauses)) and (deadline := deadline_in(sentence.words)):
             return Signal("date_promise", written, deadline)
         if any(map(assignments.says_must, clauses)) and deadline_in(sentence.words):
@@ -155,7 +157,9 @@ def _takes_it_back(sentence: Sentence) -> bool:
 
 @lru_cache(maxsize=4096)
 def _only_a_date(sentence: Sentence) -> str | None:
-    if re.fullmatch(rf"{SPAN}(?: tops| max| at most)?", sentence.words):
+    if not may_name_a_time(sentence.words, sentence.vocabulary):
+        return None
+    if _A_SPAN.fullmatch(sentence.words):
         return deadline_in(f"in {sentence.words}")
     deadline = deadline_in(sentence.words) if len(sentence.words) < 50 and sentence.clauses else None
     return deadline if deadline and not _AROUND_A_DATE.sub("", sentence.words.replace(deadline, "")) else None

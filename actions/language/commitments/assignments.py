@@ -67,8 +67,7 @@ _IMPERATIVE = phrases(
 # With a "please" or no question mark, it is no real question.
 _POLITELY = re.compile(rf"\b(?:can|could|would|will) you (?:please |kindly )?{TASK}")
 _POLITE_PHRASES = word_set("please kindly thanks thx ta cheers")
-_CUES = word_set("x to will please kindly you your lets owns takes picks is action asked tasked must")
-_GIVING_CUES = word_set(
+_GIVEN_OUT_CUES = word_set(
     """
     x need needs lets please kindly team has must want like asked tasked assigning assigned yours put your
     for responsible charge action
@@ -101,12 +100,10 @@ def after_heading(sentence: Sentence) -> str | None:
 
 
 def gives_out_work(sentence: Sentence) -> bool:
-    if len(sentence.clauses) < 2 and sentence.vocabulary.isdisjoint(_CUES):
-        return False
-    whole = () if "?" in sentence.words else (sentence.words,)
-    texts = {*whole, " ".join(sentence.clauses), *sentence.clauses}
-    if not sentence.vocabulary.isdisjoint(_GIVING_CUES) and any(map(_GIVEN_OUT.match, texts)):
-        return True
+    if sentence.has(_GIVEN_OUT_CUES):
+        whole = () if "?" in sentence.words else (sentence.words,)
+        if any(map(_GIVEN_OUT.match, {*whole, " ".join(sentence.clauses), *sentence.clauses})):
+            return True
     is_an_order = any(map(_IMPERATIVE.match, sentence.clauses)) and _is_addressed(sentence)
     named = filter(None, map(_BY_NAME.match, sentence.clauses))
     return is_an_order or any(_is_a_person(each["name"], sentence) for each in named)
@@ -116,8 +113,8 @@ def asks_politely(sentence: Sentence, last: Sentence) -> bool:
     """As in "@Sam could you rotate the keys, please". `last` ends the message, and may be its "thanks"."""
     if "you" not in sentence.vocabulary or not _POLITELY.search(sentence.words):
         return False
-    is_thanked = len(last.vocabulary) < 4 and not last.vocabulary.isdisjoint(_POLITE_PHRASES)
-    is_courteous = is_thanked or not sentence.vocabulary.isdisjoint(_POLITE_PHRASES)
+    is_thanked = len(last.vocabulary) < 4 and last.has(_POLITE_PHRASES)
+    is_courteous = is_thanked or sentence.has(_POLITE_PHRASES)
     return (is_courteous or "?" not in sentence.words) and addressee(sentence) is not None
 
 
@@ -138,7 +135,8 @@ def _is_addressed(sentence: Sentence) -> bool:
     if "@x" in sentence.words:
         is_asked = any(clause.startswith(("@x", "please ")) for clause in sentence.clauses)
         return is_asked or sentence.words.endswith(", @x")
-    return addressee(sentence) is not None
+    # A name that is called out is set apart, as in "Sam, rotate the keys".
+    return len(sentence.clauses) > 1 and addressee(sentence) is not None
 
 
 def _is_a_name(word: str) -> bool:

@@ -6,9 +6,8 @@ or if a short sentence has both work that cannot go on and what it lacks.
 
 import re
 
-from actions.language.commitments.patterns import ADVERBS, IT, SOME, phrases
+from actions.language.commitments.patterns import ADVERBS, IT, SOME, phrases, word_set
 from actions.language.commitments.sentences import Sentence
-from actions.language.cues import Cue
 
 _WE = rf"(?:@x )?(?:i am |we are |i have )?{ADVERBS}"
 _IT_IS = rf"(?:(?:\S+ ){{1,6}}?(?:is|are|am) )?{ADVERBS}"
@@ -48,14 +47,15 @@ _FOR_WANT_OF = phrases(
     """
 )
 _SHORT = 120
-_BLOCKER_CUE = Cue.starting(
+_BLOCKER_CUES = word_set(
     """
-    block wait await gated stall pause park pend depend hold held bottle stuck stopp cover step escal reassign
-    sending pass transf bounc kick toss throw punt hand ball yours side hangs need over back here sitting now
-    unblock ship launch release merge proceed
+    blocked blocker blockers blocking blocks bottleneck gated stalled held holding paused parked stuck
+    stopping step covering waiting awaiting pending dependent depends hangs unblock need needs ship launch
+    release merge proceed hand handing handed handoff handover escalating escalated reassigning reassigned
+    passing passed transferring transferred bouncing bounced kicking kicked tossing tossed throwing throwed
+    punting punted over back here ball yours sitting now
     """
 )
-_WANT_CUE = Cue.starting("until wait pending approv sign review has have access permis without still")
 _NOT_BLOCKED = re.compile(
     r"\b(?:no|not|nothing|longer) (?:\w+ )?(?:block|wait)|blockers?\W+(?:none|no$|n/a|nothing)"
     r"|\b(?:calendar|ad ?blocker|thread|channel|thing)s?(?:$|,| is)|by (?:the )?(?:firewall|browser|cors|csp)"
@@ -63,8 +63,7 @@ _NOT_BLOCKED = re.compile(
 
 
 def hands_off(sentence: Sentence) -> bool:
-    stated, words = ", ".join(sentence.clauses), sentence.vocabulary
-    may_lack = len(stated) <= _SHORT and _WANT_CUE.is_among(words)
-    is_stopped = may_lack and _FOR_WANT_OF.search(stated) and _AT_A_STOP.search(stated)
-    is_said = is_stopped or (_BLOCKER_CUE.is_among(words) and any(map(_BLOCKER.match, sentence.clauses[:3])))
+    stated = ", ".join(sentence.clauses)
+    is_stopped = len(stated) <= _SHORT and _AT_A_STOP.search(stated) and _FOR_WANT_OF.search(stated)
+    is_said = is_stopped or (sentence.has(_BLOCKER_CUES) and any(map(_BLOCKER.match, sentence.clauses[:3])))
     return bool(is_said) and not _NOT_BLOCKED.search(sentence.words)

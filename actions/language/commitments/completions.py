@@ -26,10 +26,11 @@ _DID = either(
 )
 _STATE = either(
     rf"""
-    {FINISHED}|closed|updated|verified|granted|issued|approved|signed|live|in main|[io]n prod\w*|out the door
+    {FINISHED}|closed|updated|verified|granted|issued|approved|signed|live|in main|[io]n prod(?:uction)?
     up and running|good to go|exported|uploaded|(?:switched|turned|cut|moved) (?:off|on|over)|removed|archived
     translated|booked|paid|installed|set up|filed|cleared|rebuilt|retired|decommissioned
     (?:running|working|green) again|on staging|in place|back (?:up|online)|ready for (?:review|qa)
+    out the door
     """
 )
 _SHIPPED = (
@@ -51,14 +52,13 @@ _DONE = phrases(
     should be (?:fixed|resolved|working|good|live) now|(?:i am|we are) {ADVERBS}(?:done|finished) with
     """
 )
-# Beside words that end in -ed, one of these. Most sentences have neither, and are spared the search.
-_CUES = word_set(
+# The pattern's own words that end in -ed, and these.
+_DONE_CUES = frozenset(re.findall(r"[a-z]+ed\b", _DONE.pattern)) | word_set(
     """
-    done sent complete live prod production out up in set wrote took taken got cut go went gone green running
-    ran again built rebuilt redid rewrote paid made off place online ready
+    done sent complete completed finalised finalized live prod production out up in set wrote took taken got
+    cut went gone ran again built rebuilt redid rewrote paid made online ready good working staging
     """
 )
-_PAST = re.compile(r"ed\b")
 _NOT_YET = phrases(
     rf"""
     not|never|nothing|nobody|no one|none|almost|nearly|half|halfway|mostly|partly|partially|barely|yet to
@@ -89,7 +89,7 @@ _UNDONE = phrases(r"but (?:\S+ ){0,4}(?:still|not|broke|failed)|still (?:broken|
 
 
 def reports_done(sentence: Sentence) -> bool:
-    if sentence.vocabulary.isdisjoint(_CUES) and not _PAST.search(sentence.words):
+    if not sentence.has(_DONE_CUES):
         return False
     for index, clause in enumerate(sentence.clauses):
         # Deep in a sentence, it is a part of some explanation.

@@ -1,6 +1,7 @@
 """The regular-expression fragments that the rules are built from.
 
-They are matched against `Sentence.words`.
+They are matched against `Sentence.words`. A slow pattern `_X` has a set of words `_X_CUES`, and is tried only
+on sentences with one of them. A test proves that every match has one, and says what to add.
 """
 
 import re

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from actions.language.commitments.completions import FINISHED
 from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases, word_set
 from actions.language.commitments.sentences import Sentence
-from actions.language.cues import Cue
 
 # "I'll" is followed by a promise, but for these.
 _NO_WORK = either(
@@ -31,7 +30,6 @@ _FIRST_PERSON = re.compile(
     rf" {ADVERBS}(?:will|shall|(?:am|are) {ADVERBS}(?:going|planning|about) to|(?:plan|intend|promise) to)"
     rf" {ADVERBS}(?!{_NO_WORK}\b)[a-z]+"
 )
-_OF_THE_FUTURE = re.compile(r" (?:will|shall|to) ")
 _WITHOUT_A_SUBJECT = re.compile(
     rf"(?:will|going to|planning to|let me|allow me to|i can|can|(?:i am )?happy to|i volunteer to) {ADVERBS}"
     rf"(?!{_NO_WORK}\b|do$|know\b)(?:{WORK_VERB}|have|grab|keep an eye|let you know|jump on|pair|help with)\b"
@@ -58,12 +56,6 @@ _CLAIM = phrases(
     (?:i am|we are) {ADVERBS}(?:driving|investigating|fixing|drafting|writing|preparing|chasing|working on
      |putting together)
     (?!here)(?:\S+ ){{1,5}}is (?:mine|on me|my (?:job|action|task)|on my (?:plate|list))(?: now| for \w+|$)
-    """
-)
-_CLAIM_CUE = Cue.starting(
-    """
-    on leave count consider got mine volunteer own me dibs assign my tak grabb claim handl tackl pick look
-    digg jump check investigat fix revert doing driving draft writing prepar chasing putting
     """
 )
 _READY = rf"(?:{FINISHED}|ready|out|up|live|in|updated|available|reviewed|signed|with \w+|over to you)"
@@ -101,7 +93,7 @@ _ANY_INTENT = re.compile(
     r"|i (?:can|could) (?!not|see|tell|understand|imagine|confirm|think|say|only|get|use|just)"
     r"|(?:i am )?happy to )"
 )
-_INTENT_CUES = word_set(
+_ANY_INTENT_CUES = word_set(
     "will shall going planning about plan intend promise hope working let can could happy"
 )
 _DENIED = re.compile(r"\b(?:not|never|no way|nobody|no one|no eta|supposed to|meant to|was|were|had)\b")
@@ -121,16 +113,13 @@ def is_made_in(clauses: Sequence[str]) -> bool:
 
 def may_be_made_in(sentence: Sentence) -> bool:
     """People soften what they mean to do: "I'll try to", "I can probably", "if so, I'll"."""
-    has_a_cue = sentence.clauses and not _INTENT_CUES.isdisjoint(sentence.vocabulary)
-    return bool(has_a_cue and _ANY_INTENT.search(sentence.words))
+    return bool(sentence.clauses and sentence.has(_ANY_INTENT_CUES) and _ANY_INTENT.search(sentence.words))
 
 
 def takes_it_on(clause: str) -> bool:
     if "can " in clause and _AN_OBSERVATION.match(clause):
         return False
-    is_said = _OF_THE_FUTURE.search(clause) and _FIRST_PERSON.search(clause)
-    is_claimed = _CLAIM_CUE.is_among(clause.split()) and _CLAIM.match(clause)
-    return bool(is_said or is_claimed or _WITHOUT_A_SUBJECT.match(clause))
+    return bool(_FIRST_PERSON.search(clause) or _CLAIM.match(clause) or _WITHOUT_A_SUBJECT.match(clause))
 
 
 def speaks_of_delivery(clause: str) -> bool:

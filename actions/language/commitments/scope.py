@@ -4,9 +4,8 @@ Engineers drop, move and skip things in every other sentence. So it takes a word
 or else a change and a plan together in a short sentence.
 """
 
-from actions.language.commitments.patterns import ADVERBS, either, phrases
+from actions.language.commitments.patterns import ADVERBS, either, phrases, word_set
 from actions.language.commitments.sentences import Sentence
-from actions.language.cues import Cue
 
 _STAGE = either(
     r"""
@@ -23,13 +22,13 @@ _OF_PLANS = phrases(
     change (?:of|in) (?:plans?|scope|direction)|new (?:plan|requirement)|splitting (?:this|the) ticket
     (?:we are )?(?:expand|limit|reduc|trimm|narrow)(?:ing|ed) (?:{_A_STAGE}|the .* down to)
     (?:\S+ ){{1,6}}?(?:now (?:also )?(?:(?:has|needs) to )?(?:cover|include)s?|did not make the cut
-     |do(?:es)? not (?:include|cover|want) .*any ?more)|instead of .* we are doing|pulling the .* out$
+     |do(?:es)? not (?:include|cover|want) .*\bany ?more)|instead of .* we are doing|pulling the .* out$
     (?:\S+ ){{0,6}}?(?:decided|agreed) (?:against|.*(?:leave out|will only))|(?:\S+ ){{0,5}}we are now also
     (?:\w+ )?(?:plans?|requirements?|spec|scope|criteria|goal) (?:has |have )?(?:changed?|grown|grew)
     (?:\S+ ){{1,6}}?{_IS}(?:out of scope|(?:back |now )in (?:scope|the ticket)|in scope (?:now|for)|deferred
      |postponed|shelved|scrapped|punted|axed|on hold|(?:cut|dropped)$|(?:extended|trimmed|slimmed down) to
      |an? (?:must-have|nice-to-have|stretch goal)|no longer part of)
-    {_WE}(?:punt|defer|postpon|shelv|scrapp|ax|nix)\w?(?:ing|ed) (?!it |this )\S+
+    {_WE}(?:punt|deferr?|postpon|shelv|scrapp|ax|nix)(?:ing|ed) (?!it |this )\S+
     {_WE}(?:killed|dropped|cut) the \w+ feature|(?:we|going to) (?:ship|launch) .*(?:only|without)
     (?:we are|lets|(?:we )?(?:decided|agreed) to|we will) {ADVERBS}(?:going to )?(?:drop|cut|kill|scrap|skip
      |shelv|cancel|park|pivot|punt|defer|postpon|fold|scal\w+ back|hold(?:ing)? off on)\w* (?!(?:a
@@ -60,26 +59,22 @@ _NO_CHANGE = phrases(
     """
 )
 _SHORT = 120
-_PLAN_CUE = Cue.starting(
+_OF_PLANS_CUES = word_set(
     """
-    scop descop rescop depriorit priorit chang new splitting expand limit reduc trimm narrow now cut more
-    anymore instead pulling decided agreed gr defer postpon shelv scrap punt ax nix hold drop extended slimmed
-    must nice stretch longer kill ship launch skip cancel park pivot fold scal only not without push mov delay
-    slipp also
-    """
-)
-_CHANGE_CUE = Cue.starting(
-    """
-    drop cut remov skip ditch add includ exclud expand extend narrow reduc limit trimm swapp replac push mov
-    pull fold leav park hold bump slip tak tack goes no more anymore also out off part
+    we lets now no only also scope scoped scoping descope descoped descoping rescope rescoped rescoping
+    deprioritise deprioritised deprioritising deprioritize deprioritized deprioritizing prioritise prioritised
+    prioritising prioritize prioritized prioritizing change changed grown grew new ticket expanding expanded
+    limiting limited reducing reduced trimming trimmed narrowing narrowed cut more anymore pulling decided
+    agreed defered defering deferred deferring postponed postponing shelved shelving scrapped scrapping punted
+    punting axed axing nixed nixing hold dropped extended slimmed must nice stretch killed ship launch release
+    deadline rollout beta ga
     """
 )
 
 
 def changes_scope(sentence: Sentence) -> bool:
-    if _PLAN_CUE.is_among(sentence.vocabulary) and any(map(_OF_PLANS.match, sentence.clauses[:3])):
+    if sentence.has(_OF_PLANS_CUES) and any(map(_OF_PLANS.match, sentence.clauses[:3])):
         return True
     stated = ", ".join(sentence.clauses)
-    may_be = len(stated) <= _SHORT and _CHANGE_CUE.is_among(sentence.vocabulary)
-    is_said = may_be and _OF_A_PLAN.search(stated) and _A_CHANGE.search(stated)
+    is_said = len(stated) <= _SHORT and _OF_A_PLAN.search(stated) and _A_CHANGE.search(stated)
     return bool(is_said) and not _NO_CHANGE.search(stated)

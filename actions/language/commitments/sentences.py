@@ -25,6 +25,7 @@ _EMOJI = re.compile(r":(?!\d\d:)[a-z0-9_+'-]+:|[\u2600-\u27bf\U0001f300-\U0001fa
 _ASSENTING_EMOJI = re.compile(
     r":(?:\+1|thumbsup|saluting_face|ok_hand|raising_hand|raised_hand):|[👍🫡👌🙋✋]"
 )
+_LETTERS = re.compile("[a-z]+")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _CONTRACTED = re.compile(r"(?<![a-z])[a-z]++'[a-z]+")
 _SPELLINGS = (
@@ -71,8 +72,12 @@ class Sentence(NamedTuple):
     words: str
     # Those that state something, without the fillers that open them.
     clauses: tuple[str, ...]
+    # Each run of letters in `words`.
     vocabulary: frozenset[str]
     is_listed: bool
+
+    def has(self, any_of: frozenset[str]) -> bool:
+        return not self.vocabulary.isdisjoint(any_of)
 
 
 def own_words(text: str) -> str:
@@ -113,11 +118,11 @@ def _plain(written: str) -> tuple[str, frozenset[str]]:
         text = _EMOJI.sub(" ", text if _EMOJI.sub("", text).strip() else _ASSENTING_EMOJI.sub("ok", text))
     text = text.replace("*", "").replace("_", " ").replace("-&gt;", "->")
     text = text.replace("w/o ", "without ").replace(" w/ ", " with ")
-    vocabulary = frozenset(_WORD.findall(text))
+    vocabulary = frozenset(_LETTERS.findall(text))
     is_informal = not _SPELLINGS.keys().isdisjoint(vocabulary)
     if is_informal or "'" in text:
         text = (_WORD if is_informal else _CONTRACTED).sub(_spelled_out, text)
-        vocabulary = frozenset(_WORD.findall(text))
+        vocabulary = frozenset(_LETTERS.findall(text))
     return " ".join(text.split()).rstrip(".!"), vocabulary
 
 

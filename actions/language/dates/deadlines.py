@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from dateutil.relativedelta import FR, SU, TU, relativedelta
 
-from actions.language.cues import Cue
 from actions.language.dates import grammar
 from actions.language.dates.grammar import CLOCK, DATE, MONTH, NEXT_WEEK, SLASHED_DATE, SPAN, TODAY, TOMORROW
 
@@ -38,10 +37,17 @@ _DEADLINE = re.compile(
     r"(?<![\w/#.-])(?<!last )(?<!earlier )(?<!since )(?<!from )(?<!every )(?<!of the )"
     rf"(?:{'|'.join(f'(?P<{form}>{pattern})' for form, pattern in _FORMS.items())})(?![\w/%-])"
 )
-_CUE = Cue(
-    rf"\d|'s|day|week|night|noon|\b(?:{grammar.WEEKDAY}|{TOMORROW}|month|quarter|sprint|eo[dwmqb]|cob|morning"
-    r"|evening|arvo|pm|lunch|h(?:ou)?rs?|min(?:ute)?s?|by|before|end|first|ahead|time|close|until)\b"
+# Every deadline has one of these words, or a digit. A test proves it.
+_DEADLINE_CUES = frozenset(
+    """
+    mon tue tues wed weds wednes thu thur thurs fri sat satur sun monday tueday tuesday wedday wedsday
+    wednesday thuday thurday thursday friday satday saturday sunday tomorrow tommorrow tomorow tommorow tmrw
+    tmrrw tmr tmw today tonight overnight morning afternoon evening noon midday midnight lunch lunchtime arvo
+    pm first day days week weeks weekend month quarter sprint eod eow eom eoq eob cob end close by before
+    until ahead time min mins minute minutes hour hours hr hrs m h d w
+    """.split()  # noqa: SIM905
 )
+_DIGIT = re.compile(r"\d")
 # As in "why it failed on Monday".
 _OF_THE_PAST = re.compile(
     r"\b(?:failed|broke|crashed|happened|went down|said|discussed|agreed|reported|raised|saw|found|was|were)"
@@ -60,14 +66,13 @@ _NEAR = timedelta(days=90)
 _RECENT = timedelta(days=60)
 
 
-def may_name_a_time(words: str) -> bool:
-    return _CUE.is_among(words.split())
+def may_name_a_time(words: str, vocabulary: frozenset[str]) -> bool:
+    """Far quicker than `deadline_in`."""
+    return not vocabulary.isdisjoint(_DEADLINE_CUES) or bool(_DIGIT.search(words))
 
 
 @lru_cache(maxsize=4096)  # Several rules ask about one sentence.
 def deadline_in(words: str) -> str | None:
-    if not may_name_a_time(words):
-        return None
     exclusions = {
         each: exclusion for each in _DEADLINE.finditer(words) if (exclusion := _exclusion(each)) is not None
     }
