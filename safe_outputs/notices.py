@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, datetime
 
+from onrecord.core.times import EVER
 from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.github import Issue
@@ -18,7 +18,6 @@ from safe_outputs.templates.general import FailureNotice, MissingSlackToken, Not
 
 _MISSING_TOKEN_TITLE = "[Slack Integration] Configure SLACK_BOT_TOKEN"
 _MISSING_TOKEN_KEY = "configure-slack-token"
-_EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def run_link(settings: Settings) -> Link | None:
@@ -58,7 +57,7 @@ def missing_token_issue(github: GitHubSource, run: Link | None) -> Batch | Issue
     """The issue to file, or the one that is open. Once that is closed, there can be another."""
     earlier = [
         issue
-        for issue in github.own_issues(_EVER)
+        for issue in github.own_issues(EVER)
         if issue.title == _MISSING_TOKEN_TITLE
         or ((marker := trusted_marker(issue, github)) and marker.key.startswith(_MISSING_TOKEN_KEY))
     ]
@@ -66,7 +65,7 @@ def missing_token_issue(github: GitHubSource, run: Link | None) -> Batch | Issue
         return still_open[0]
     item = CreateIssue(title=_MISSING_TOKEN_TITLE, wording=MissingSlackToken(run=run))
     after = earlier[0].number if earlier else 0
-    return Batch(f"{_MISSING_TOKEN_KEY}:{after}", [item], by_rules=True, since=_EVER)
+    return Batch(f"{_MISSING_TOKEN_KEY}:{after}", [item], by_rules=True, since=EVER)
 
 
 def closing_of_a_live_check(key: str, repository: str, number: int) -> Batch:

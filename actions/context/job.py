@@ -16,9 +16,10 @@ from actions.shared.channels import Reportable, reportable_channels
 from actions.shared.repositories import read_each, saved_repositories
 from actions.shared.scan_positions import ScanPositions
 from actions.shared.thread_scan import ThreadScan
-from actions.shared.window import EVER, look_back_to
+from actions.shared.window import look_back_to
 from onrecord.core.errors import ServiceError
 from onrecord.core.locks import group_lock
+from onrecord.core.times import EVER
 from onrecord.keys.triggers import CONTEXT_POSITION_KEY
 from onrecord.scanning.budget import Budget, BudgetLimits
 from onrecord.slack.source import SlackSource

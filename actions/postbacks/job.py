@@ -26,6 +26,7 @@ from onrecord.core.errors import ServiceError, tolerating
 from onrecord.core.locks import group_lock
 from onrecord.core.logs import working_on
 from onrecord.core.skips import Skip
+from onrecord.core.times import EVER
 from onrecord.decisions import proposes_a_decision
 from onrecord.github.reader import GitHubReader
 from onrecord.github.source import GitHubSource
@@ -73,7 +74,7 @@ def run(event: Event, session: LiveSession) -> None:
 
 
 def dry_run(saved: "FixtureData", session: Session) -> None:
-    pulls = saved.github.pulls_updated(datetime.min.replace(tzinfo=UTC))
+    pulls = saved.github.pulls_updated(EVER)
     for issue in (*reversed(saved.github.all_issues()), *filter(proposes_a_decision, pulls)):
         run_forget(issue, Reach(saved.github, None, saved.slack), session)
         if ties_on(issue, saved.github):

@@ -21,10 +21,10 @@ from actions.runtime.backstop import was_run_on_time
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
 from actions.shared.repositories import going_on_without, read_each, saved_repositories
-from actions.shared.window import EVER
 from onrecord.core.errors import ServiceError
 from onrecord.core.locks import group_lock
 from onrecord.core.skips import Skip
+from onrecord.core.times import EVER
 from onrecord.github.reader import GitHubReader
 from onrecord.github.workflows import run_by_id, start_workflow
 from onrecord.keys.triggers import output_key

@@ -6,9 +6,6 @@ from onrecord.github.reader import CLOCK_SKEW
 from onrecord.github.workflows import covered_until
 from onrecord.services import Services
 
-# For a dry run, which takes all that is in its files.
-EVER = datetime(1971, 1, 1, tzinfo=UTC)
-
 
 def look_back_to(hours: int, services: Services) -> datetime:
     """Schedules run late and get dropped, so in Actions this reaches the last run that succeeded."""

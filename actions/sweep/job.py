@@ -9,11 +9,12 @@ from actions.report_back.other_repositories import report_on_others
 from actions.runtime.backstop import was_run_on_time
 from actions.runtime.event import Event
 from actions.runtime.session import LiveSession, Session
-from actions.shared.window import EVER, look_back_to
+from actions.shared.window import look_back_to
 from actions.sweep.bookmarks import SweepBookmark, load_bookmark, save_bookmark
 from actions.sweep.call_limits import Shares
 from actions.sweep.run import Installed, Sweep
 from actions.sweep.start_runs import Attempts, Starter
+from onrecord.core.times import EVER
 from onrecord.github.workflows import added_at, added_at_if_there
 from onrecord.hub import served_channels
 from onrecord.scanning.scan import OLDER_ROOTS

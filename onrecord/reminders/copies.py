@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import cache
 
 from onrecord.core.errors import tolerating
+from onrecord.core.times import EVER
 from onrecord.reminders.ledger import Entry
 from onrecord.slack.queue import Tag, queued_reminders, tag_in
 from onrecord.slack.reader import SlackReader
-
-_EVER = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,6 @@ class Copies:
         with tolerating("user_not_found", "user_disabled", "cannot_dm_bot"):
             channel_id = slack.direct_channel(user_id)
             # What was queued has no metadata. What an agent sends does, and could end in any link.
-            ours = (each for each in slack.history(channel_id, _EVER) if slack.identity().wrote(each))
+            ours = (each for each in slack.history(channel_id, EVER) if slack.identity().wrote(each))
             return [Copy(tag, each.text) for each in ours if not each.metadata and (tag := tag_in(each.text))]
         return []

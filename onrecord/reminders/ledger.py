@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from onrecord.core.logs import log
+from onrecord.core.times import EVER
 from onrecord.github.reader import GitHubReader
 from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.keys.triggers import KEY, SlackId, SlackThread, digest
@@ -23,7 +24,6 @@ LEDGER_LABEL = "slack-reminders"
 WATCH_LASTS = timedelta(days=30)
 LINEAR_ISSUE, LINEAR_STATUS = r"[A-Z][A-Z0-9]{0,9}-[1-9][0-9]{0,8}", r"\w(?:-?[\w /&]){0,29}"
 DONE = "done"
-_EVER = datetime(2000, 1, 1, tzinfo=UTC)
 _ENTRY = re.compile(r"<!-- onrecord:v1 reminder=(\{.*\}) -->\s*\Z")
 
 Action = Literal["set", "change", "pause", "resume", "cancel"]
@@ -134,4 +134,4 @@ def _ledgers(github: GitHubSource) -> list[Issue]:
         github.list_issues(labels=LEDGER_LABEL, state="all") if isinstance(github, GitHubReader) else ()
     )
     # The label saves calls, and someone may have taken it off.
-    return among(labelled) or among(github.own_issues(_EVER))
+    return among(labelled) or among(github.own_issues(EVER))

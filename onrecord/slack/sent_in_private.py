@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from onrecord.core.errors import InputError, tolerating
+from onrecord.core.times import EVER
 from onrecord.records.slack import SLACK_ID, Message, time_of, ts_order
 from onrecord.slack.queue import tag_in
 from onrecord.slack.reader import SlackReader
 
 # The gate writes this first line, and text that it is given can hold no mention.
 _FROM = re.compile(rf"(?:Message|Reminder) from ((?:<@{SLACK_ID}>(?:, )?)+):")
-_EVER = datetime.fromtimestamp(0, UTC)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _conversations(slack: SlackReader, to: str | None) -> Mapping[str, str | Non
 
 def _messages(slack: SlackReader, channel_id: str, since: datetime) -> Iterator[Message]:
     """All of its history is read, since an old thread can have a new reply."""
-    for message in slack.history(channel_id, _EVER):
+    for message in slack.history(channel_id, EVER):
         if message.root_ts != message.ts:  # Its thread has it too.
             continue
         is_active = message.latest_reply and time_of(message.latest_reply) >= since

@@ -12,9 +12,9 @@ from actions.reactions.new_reactions import is_filing_messages, latest_runs
 from actions.reactions.publish import publish_thread
 from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import LiveSession, Session
-from actions.shared.window import EVER
 from onrecord.core.errors import Unavailable
 from onrecord.core.skips import Skip
+from onrecord.core.times import EVER
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
 from onrecord.reactions.every_message import group_of, intake_key, is_filed_automatically, message_named

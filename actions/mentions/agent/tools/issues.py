@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import islice
 from typing import Literal
 
@@ -10,6 +9,7 @@ from actions.mentions.agent.tool_context import ToolContext
 from actions.model.tools import Tool, ToolError, paged, tools_of
 from actions.shared.earlier_reports import is_bookkeeping
 from onrecord.core.errors import ServiceError
+from onrecord.core.times import EVER
 from onrecord.git.credential_files import holds_credentials
 from onrecord.github.pulls import files_of_pull
 from onrecord.github.reader import GitHubReader
@@ -22,7 +22,6 @@ _MOST_SEARCHED = 500
 _MOST_LISTED = 40
 # One call.
 _MOST_FILES = 100
-_EVER = datetime.min.replace(tzinfo=UTC)
 
 
 def tools(context: ToolContext) -> Iterator[Tool]:
@@ -63,7 +62,7 @@ class _Issues:
                 if not turn.others:
                     raise
                 notes.append(f"{name} could not be read ({error.code}). If it matters, say so.")
-        found.sort(key=lambda each: each[1].created_at or _EVER, reverse=True)
+        found.sort(key=lambda each: each[1].created_at or EVER, reverse=True)
         if len(found) > _MOST_LISTED:
             notes.append("There are more. Narrow it with `words`.")
         lines = [self._headline(*each) for each in found[:_MOST_LISTED]]
