@@ -25,7 +25,7 @@ _ACTIVE_LANGUAGES = frozenset({"geojson", "math", "mermaid", "stl", "suggestion"
 _ALIGNMENTS = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:right": "--:"}
 _MAY_FOLLOW_A_LINE = re.compile(r"[-+*] \S|1[.)] \S|```+[^`\n]*\n|>")
 # Words with a sentence's punctuation between them, as most of a chat is.
-_ONLY_WORDS = re.compile(r"(?!.*www)[a-z][a-z0-9']*+(?:[,.:?!]? [a-z0-9']++)*+[.?!]?", re.I | re.A)
+_ONLY_WORDS = re.compile(r"(?!.*www)[a-z][a-z0-9']*+(?>(?:[,.:?!]? [a-z0-9']++)*)[.?!]?", re.I | re.A)
 # Each quote has one, and no two are the same.
 _TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d UTC", re.A)
 _TITLE_CODE = re.compile(r"(?<![`\\])`([^`]+)`(?!`)")

@@ -37,8 +37,8 @@ _KEY_STARTS = (
 # As in SECRET_KEY_BASE or passwordProd, but not in password_file or keyId, which only tell of the secret.
 _TELLS_OF = r"""(?: id|name|file|path|dir|ur[il]|arn|ref|type|kind|alias|hash|sha|md5|digest|fingerprint
     |version|class|provider|store|len|size|policy|encod|algo|field|prefix|pattern|format|expir|ttl|env )"""
-_REST_OF_NAME = rf"""(?: (?:[_-]|(?-i:(?=[A-Z][a-z]))) (?!{_TELLS_OF})
-    (?-i:[A-Z]?[a-z]{{1,12}}+|[A-Z]{{1,12}}+) | [_-]?\d{{1,2}}+ ){{0,2}}+ (?![a-z0-9_-])"""
+_REST_OF_NAME = rf"""(?> (?: (?:[_-]|(?-i:(?=[A-Z][a-z]))) (?!{_TELLS_OF})
+    (?-i:[A-Z]?[a-z]{{1,12}}+|[A-Z]{{1,12}}+) | [_-]?\d{{1,2}}+ ){{0,2}} ) (?![a-z0-9_-])"""
 _SIGN = r"""(?: [\\"'`*\]]{0,4}+ [ \t]{0,20}+ (?:=>|[!=]==?|->|→|:=|:-|[:=：](?![:=])|[–—-](?=[ ]))
     (?:\*{1,2}(?=\s))? )"""
 _VERB = r"""(?: (?: ['’]s | [ ](?:is|was|are|to|as|ist|lautet|es|est|é|(?:should|will|must|would)[ ]be)
@@ -48,7 +48,7 @@ _WHICH = r"""(?: [ ](?:for|of|on|to|in|at|from|that|we|i|you|für|para|pour|du|d
     (?:[ ][^\s,;!?:=]{1,40}+(?<!\.)){1,6}? | [ ]\([^()\n]{1,40}+\) )"""
 _ANNOUNCES = f"{_WHICH}?? (?:{_SIGN}|{_VERB})"
 _GAP = r"[ \t]{0,20}+"
-_NEXT_LINE = r"""(?: [ \t|>-]{0,20}+ (?:\r?\n[ \t>]{0,20}+){1,2}+
+_NEXT_LINE = r"""(?: [ \t|>-]{0,20}+ (?>(?:\r?\n[ \t>]{0,20}+){1,2})
     (?: ```(?:[a-z]{0,12}\n)?[ \t>]{0,20}+ | [-•][ ] )? )"""
 # How XML and lists of variables give the value of a name.
 _THEN_VALUE = (
@@ -69,7 +69,7 @@ _OPENS_NOTHING = lazy_regex(
 _TALK_OF_A_COMMIT = lazy_regex(r"\b(?:commit|hash|sha|id)\b", re.I)
 _TALK = lazy_regex("and|are|argument|but|does|flag|for|from|instead|not|option|parameter|the|was|when|with")
 _COOKIES = lazy_regex(r"""cookies?["']?[ ]?[:=][ ]?["']?|(?<!\S)(?:--cookie|-b)[ ]["']?""", re.I)
-_COOKIE = lazy_regex(r"""[ ]?([\w.$-]{1,80}+)=([^\s;"'`]*+)(?:;(?:[ ]?[A-Za-z]{1,12};)*+)?""")
+_COOKIE = lazy_regex(r"""[ ]?([\w.$-]{1,80}+)=([^\s;"'`]*+)(?:;(?>(?:[ ]?[A-Za-z]{1,12};)*))?""")
 _COOKIE_ATTRIBUTES = ("domain", "expires", "max-age", "path", "samesite")
 
 

@@ -64,7 +64,7 @@ _ASSIGNMENT = lazy_regex(
     re.I | re.X,
 )
 _IN_EVERY_ASSIGNMENT = lazy_regex("pass|pwd|secret|token|key")
-_REST_OF_VALUE = lazy_regex(r"""(?:(?![&;][\w-]{1,40}=)[^\s"`])*+""")
+_REST_OF_VALUE = lazy_regex(r"""(?:[^\s"`&;]++|[&;](?![\w-]{1,40}=))*""")
 # A name for a secret, or a stand-in for one: $TOKEN, <your key>, ****, os.environ["KEY"], a link.
 _STAND_IN = lazy_regex(
     r"\$[{(]|\$[A-Z_]+\Z|[<{]|%[(s]|\\?\[redacted|[*x•.…_-]+\Z|https?://|[A-Za-z_][A-Za-z_.]*[(\[](?!\d)"
@@ -77,7 +77,7 @@ _REMARK = lazy_regex(
     "|valid|weak|wrong|yes|different|here|okay|ready|right|stale|strong",
     re.I,
 )
-_NAME_IN_CODE = lazy_regex(r"[A-Za-z_]++(?P<member>(?:\??\.[A-Za-z_]++)++(?:\(|\Z)|\[\d\]?\Z)?")
+_NAME_IN_CODE = lazy_regex(r"[A-Za-z_]++(?P<member>(?>(?:\??\.[A-Za-z_]++)+)(?:\(|\Z)|\[\d\]?\Z)?")
 _NAMES_A_PASSWORD = lazy_regex(r"(?:(?:\A|[._])(?:password|passwd|pwd)|[a-z]Password)\Z")
 _NAMES_A_KEY = lazy_regex(r"(?:(?:\A|_)(?:token|key|secret)|[a-z](?:Token|Key|Secret|Credentials?))\Z")
 _CODE_GOES_ON = lazy_regex(r"[,)]|;(?!\w)| [|}]")
@@ -86,12 +86,12 @@ _PROSE_ENDINGS = ("ed", "ing", "ble", "re")
 _CLAUSE_END = lazy_regex(r"[ \t]*(?:\n|\Z)")
 
 _KEY_EDGE = lazy_regex(r"-{0,5}(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-{0,5}")
-_KEY_GAP = r"(?:[\s>]|\\[rn])"
+_KEY_GAP = r"(?>(?:[\s>]++|\\[rn])*)"
 _KEY_BODY = lazy_regex(
-    rf"(?:{_KEY_GAP}*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{{16,}}+))*+"
+    rf"(?>(?:{_KEY_GAP}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{{16,}}+))*)"
     r"(?:(?:\n|\\n)[A-Za-z0-9+/=]++(?=[.…]*(?:\n|\Z)))?"
 )
-_KEY_BODY_BACKWARDS = lazy_regex(r"(?:\s|[rn]\\)*+[A-Za-z0-9+/=]*+(?:(?:\s|\\)++[A-Za-z0-9+/=]{16,}+)+")
+_KEY_BODY_BACKWARDS = lazy_regex(r"(?>(?:\s|[rn]\\)*)[A-Za-z0-9+/=]*+(?:[\s\\]++[A-Za-z0-9+/=]{16,}+)+")
 
 
 def tokens(text: str) -> Iterator[Range]:

@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(
 )
 _PAIRS = {"(": ")", "[": "]", "“": "”", "「": "」"}
 # Part of a URL, or even of a bare domain, is another address.
-_INDIVISIBLE = re.compile(r"<[^>]*>|(?:https?://|www\.)[^\s<]*|&\w+;|`+|[\w-]++(?:\.[\w-]++)*+", re.I | re.A)
+_INDIVISIBLE = re.compile(r"<[^>]*>|(?:https?://|www\.)[^\s<]*|&\w+;|`+|[\w-]++(?:\.[\w-]++)*", re.I | re.A)
 
 
 def shorten(text: str, limit: int, *, at: Literal["word", "clause", "line"] = "word") -> str:

@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
-_PLAIN = r"""[^\s<>`|"()\[\]“”…\u3001-\u303f，！？（）]"""
+_PLAIN = r"""[^\s<>`|"()\[\]“”…\u3001-\u303f，！？（）]++"""
 # Brackets belong to a URL only in pairs, as in /wiki/Ada_(language) and ?id[]=1.
-URL_TAIL = rf"(?:{_PLAIN}|\({_PLAIN}*+\)|\[{_PLAIN}*+\](?!\())++"
+URL_TAIL = rf"(?>(?:{_PLAIN}|\((?:{_PLAIN})?\)|\[(?:{_PLAIN})?\](?!\())+)"
 TRAILING_PUNCTUATION = ".,:;!?*_~'’\\"
-EMAIL = r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
+EMAIL = r"[\w.+-]++@[\w-]++(?>(?:\.[\w-]++)+)"
 
-_WWW_HOST = r"(?<![\w.@/-])www(?:\.[^\W_][\w-]{0,62}+(?<!_)){2,9}+(?::\d{1,5})?"
+_WWW_HOST = r"(?<![\w.@/-])www(?>(?:\.[^\W_][\w-]{0,62}+(?<!_)){2,9})(?::\d{1,5})?"
 _BARE_URL = re.compile(rf"https?://{URL_TAIL}|{_WWW_HOST}(?:(?=[/?#]){URL_TAIL})?", re.I)
 _LINKABLE = re.compile(rf"https?://[^/\\?#\s]|mailto:{EMAIL}(?:\?|\Z)", re.I | re.A)
 _UNSAFE_IN_LINK = re.compile(r"""[\s<>`|"\\]""")
-_WEB_PREFIX = re.compile(r"https?:[/\\]*|[/\\]{2,}|(?=[\w-]++(?:\.[\w-]++)++\.?(?::\d+)?(?:[/?#]|\Z))", re.I)
+_WEB_PREFIX = re.compile(
+    r"https?:[/\\]*|[/\\]{2,}|(?=[\w-]++(?>(?:\.[\w-]++)+)\.?(?::\d+)?(?:[/?#]|\Z))", re.I
+)
 _HOST = re.compile(r"\[[^\]]*\]|[^:]*")
 _TAB_OR_LINE_END = re.compile(r"[\t\r\n]")
 _AUTHORITY_END = re.compile(r"[/\\?#]")

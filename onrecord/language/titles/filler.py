@@ -16,7 +16,7 @@ _AUDIENCE = r"(?:teams?|all|everyone|everybody|folks|guys|y'all|there)"
 ASK = (
     r"(?:(?:can|could|would|should) (?:you|we|u|someone|somebody|anyone)(?: mind)?"
     r"|(?:we|someone|i) (?:really )?(?:should|needs? to|have to|must)|let's|i'll|need to)"
-    r"(?: (?:please|pls|also|just|probably|kindly|be able to))*+"
+    r"(?>(?: (?:please|pls|also|just|probably|kindly|be able to))*)"
 )
 _RECORD = r"(?:an? |the )?(?:(?:new|github) )*(?:ticket|issue|bug(?: report)?|task)"
 _FILE = r"(?:(?:fil|creat|rais|mak)(?:e|ing)|open(?:ing)?|log|add|get|need)"
