@@ -1,14 +1,10 @@
 """Fixtures for every test. tests/rig/README.md is the guide."""
 
-import functools
-import gc
 import itertools
 import os
 import re
 import signal
 import socket
-import sys
-import typing
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +19,8 @@ from tests.rig.model import FakeModel, run_engines_in_process
 from tests.rig.team import Team
 from tests.rig.tools import GRAPHQL_SCHEMA, need_file
 
+pytest_plugins = ["tests.rig.speed"]
+
 # Read now: the clean environment hides it from the tests.
 SKIPS_FAIL = os.environ.get("ONRECORD_TESTS_NO_SKIP") == "1"
 SETTING_PREFIXES = ("SLACK_", "GITHUB_", "GH_", "ONRECORD_", "AGENT_", "RUNNER_", "OPENAI_", "ANTHROPIC_")
@@ -33,12 +31,6 @@ settings.register_profile(
 )
 settings.load_profile("onrecord")
 
-if sys.version_info < (
-    3,
-    12,
-):  # Later ones cache this themselves. requests needs it nine times for each call.
-    typing._get_protocol_attrs = functools.cache(typing._get_protocol_attrs)
-
 
 def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and so would the children that tests send it to.
@@ -47,27 +39,9 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "act: runs a whole workflow; `make test-workflows` runs these")
 
 
-def pytest_collection():
-    gc.disable()  # Collecting tests makes millions of objects that stay, and little garbage.
-
-
-def pytest_collection_finish():
-    gc.freeze()
-    gc.set_threshold(100_000)  # Like the command, a test makes little garbage.
-    gc.enable()
-
-
-def pytest_runtest_logfinish():
-    gc.collect(1)  # Or much of a test's garbage grows old and stays, and each fork copies its page tables.
-
-
 def pytest_itemcollected(item):
     if "act" in item.fixturenames:
         item.add_marker("act")
-
-
-def pytest_sessionfinish():
-    gc.freeze()  # Or pytest spends seconds on collecting what is about to go anyway.
 
 
 def pytest_runtest_setup(item):

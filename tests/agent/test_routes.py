@@ -21,9 +21,9 @@ def site(env):
     """The search API and the team's site at 127.0.0.1. The same server as localhost is another site."""
 
     def answer(method, target, headers, body):
-        server.seen.append(f"{headers['Host'].partition(':')[0]}{target}")
+        server.seen.append(f"{headers['host'].partition(':')[0]}{target}")
         if target.startswith("/res/v1/web/search"):
-            assert headers["X-Subscription-Token"] == "made-up-search-key"
+            assert headers["x-subscription-token"] == "made-up-search-key"
             [query] = parse_qs(urlsplit(target).query)["q"]
             if len(query) > 400 or len(query.split()) > 50:
                 return Reply(422, {"type": "ErrorResponse"})

@@ -108,7 +108,7 @@ class Bridge(_Reached):
         self._endings.close()
 
     def _answer(self, method, target, headers, body):
-        answer = self._service.app.test_client().open(target, method=method, headers=dict(headers), data=body)
+        answer = self._service.app.test_client().open(target, method=method, headers=headers, data=body)
         kept = {name: value for name, value in answer.headers if name != "Content-Length"}
         return Reply(answer.status_code, answer.data, kept)
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from email.message import Message
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -29,7 +28,7 @@ class Call:
     method: str = field(repr=False)
     path: str = field(repr=False)
     query: dict = field(repr=False)
-    headers: Message = field(repr=False)
+    headers: dict = field(repr=False)  # By their names in lower case
     body: bytes = field(repr=False)
     name: str = ""  # "chat.postMessage", or "POST /repos/acme/app/issues"
     params: Any = None  # Slack's arguments, or GitHub's JSON body
@@ -39,7 +38,7 @@ class Call:
 
     @property
     def token(self):
-        return self.headers.get("Authorization", "").partition(" ")[2]
+        return self.headers.get("authorization", "").partition(" ")[2]
 
     def matches(self, pattern):
         """A pattern is a glob on the name, a predicate, or None for any call."""

@@ -4,94 +4,95 @@ It reads requests itself, since `http.server` would take longer over the headers
 """
 
 import contextlib
-import queue
 import socket
 import threading
-from email.message import Message
 from http.client import responses
 
 
 class LoopbackServer:
-    """`answer(method, target, headers, body)` returns a Reply, or None to drop the connection."""
+    """`answer(method, target, headers, body)` returns a Reply, or None to drop the connection.
+
+    The names of the headers are in lower case.
+    """
 
     def __init__(self, answer):
         self._answer = answer
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=512)
+        self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port = self._listener.getsockname()[1]
         self.stopped = threading.Event()
-        self._connections = set()
-        self._waiting, self._idle = queue.SimpleQueue(), threading.Semaphore(0)
-        self._thread = threading.Thread(target=self._accept, daemon=True)
-        self._thread.start()
+        self._connections, self._spare_threads = set(), 0
+        self._lock = threading.Lock()
+        self._add_thread()
 
     def stop(self):
-        if self.stopped.is_set():
-            return
-        self.stopped.set()
-        socket.create_connection(("127.0.0.1", self.port)).close()  # To wake the accepting thread.
-        self._thread.join()
-        self._listener.close()
-        self._waiting.put(None)
-        for connection in list(self._connections):
-            _hang_up(connection)
+        with self._lock:
+            self.stopped.set()
+            self._answer = lambda *_: None  # Or the fake and all its state would wait for the collector.
+            for each in (self._listener, *self._connections):
+                _hang_up(each)
+            self._listener.close()
 
-    def _accept(self):
-        while True:
-            connection, _ = self._listener.accept()
+    def _add_thread(self):
+        # With a copy of its own, since the number of a closed socket goes to the next server.
+        threading.Thread(target=self._work, args=[self._listener.dup()], daemon=True).start()
+
+    def _work(self, listener):
+        """Each thread accepts for itself. Slack's client connects anew for each call, so that must be cheap."""
+        with listener:
+            while connection := self._accept(listener):
+                with connection, contextlib.suppress(ConnectionError):  # Tests kill clients in mid-call.
+                    try:
+                        self._serve(connection)
+                    finally:
+                        with self._lock:
+                            self._connections.discard(connection)
+                            self._spare_threads += 1
+                        _hang_up(connection)
+
+    def _accept(self, listener):
+        try:
+            connection, _ = listener.accept()
+        except OSError:
             if self.stopped.is_set():
-                connection.close()
-                return
+                return None
+            raise
+        with self._lock:
+            if self.stopped.is_set():
+                return connection.close()
             self._connections.add(connection)
-            # Slack's client connects anew for each call, and a new thread would cost more than the answer.
-            if not self._idle.acquire(blocking=False):
-                threading.Thread(target=self._work, daemon=True).start()
-            self._waiting.put(connection)
-
-    def _work(self):
-        while connection := self._waiting.get():
-            try:
-                self._serve(connection)
-            finally:
-                self._connections.discard(connection)
-                _hang_up(connection)
-                connection.close()
-            self._idle.release()
-        self._waiting.put(None)
+            if self._spare_threads:
+                self._spare_threads -= 1
+            else:
+                self._add_thread()
+        return connection
 
     def _serve(self, connection):
-        # Tests kill clients in mid-call.
-        with contextlib.suppress(ConnectionError), connection.makefile("rb") as incoming:
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            while self._exchange(incoming, connection):
-                pass
-
-    def _exchange(self, incoming, connection):
-        """Whether the connection stays open."""
-        if not (head := _read_head(incoming)):
-            return False
-        method, target, headers = head
-        if headers["Expect"]:
-            connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
-        length = int(headers.get("Content-Length", 0))
-        body = incoming.read(length)
-        if len(body) < length or (reply := self._answer(method, target, headers, body)) is None:
-            return False
-        connection.sendall(_as_sent(reply))
-        return headers["Connection"] != "close"
+        while request := _read_request(connection):
+            if (reply := self._answer(*request)) is None:
+                return
+            connection.sendall(_as_sent(reply))
+            if request[2].get("connection") == "close":
+                return
 
 
-def _read_head(incoming):
+def _read_request(connection):
     """None if the client has gone before its end."""
-    lines = []
-    while (line := incoming.readline().decode("latin-1")) != "\r\n":
-        if not line:
+    received = b""
+    while b"\r\n\r\n" not in received:
+        if not (more := connection.recv(65_536)):
             return None
-        lines.append(line)
-    method, target, _ = lines[0].split()
-    headers = Message()
-    for name, _, value in (line.partition(":") for line in lines[1:]):
-        headers.set_raw(name, value.strip())
-    return method, target, headers
+        received += more
+    head, _, body = received.partition(b"\r\n\r\n")
+    first, *lines = head.decode("latin-1").split("\r\n")
+    headers = {name.lower(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
+    if "expect" in headers:
+        connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
+    while (missing := int(headers.get("content-length", 0)) - len(body)) > 0:
+        if not (more := connection.recv(missing, socket.MSG_WAITALL)):
+            return None
+        body += more
+    return *first.split()[:2], headers, body
 
 
 def _as_sent(reply):

@@ -14,6 +14,8 @@ from tests.rig.clock import Clock
 from tests.rig.faults import STORING_KINDS, Faults
 from tests.rig.server import LoopbackServer
 
+_date = functools.lru_cache(functools.partial(formatdate, usegmt=True))
+
 
 class FakeService:
     """Serves from the moment it is made. Subclasses supply `describe`, `handle` and `fault_reply`."""
@@ -73,7 +75,7 @@ class FakeService:
             )
             return Reply(500, b"The fake crashed")
         if reply:
-            reply.headers.setdefault("Date", formatdate(self.clock.now(), usegmt=True))
+            reply.headers.setdefault("Date", _date(int(self.clock.now())))
         return reply
 
     def _store(self, call):

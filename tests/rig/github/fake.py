@@ -144,7 +144,8 @@ class FakeGitHub(Store, People, FakeService):
         return Request(self, call, self.tokens[call.token])
 
     def _rest(self, call):
-        route, arguments = find_route(call)
+        route, found = find_route(call.method, call.path)
+        arguments = dict(found)
         if route is None:
             self.violations.append(
                 f"The fake GitHub has no route {call.name}: add it in tests/rig/github/api/"
@@ -164,7 +165,7 @@ def _conditional(call, reply):
     """An ETag holds for one address, one token and one body. So an App's hourly new token defeats it."""
     asked = json.dumps([call.path, call.query, call.token], sort_keys=True).encode()
     etag = f'W/"{hashlib.sha256(asked + reply.encode()[0]).hexdigest()}"'
-    if call.headers.get("If-None-Match") == etag:
+    if call.headers.get("if-none-match") == etag:
         return Reply(304, None, {"ETag": etag})
     reply.headers = reply.headers | {"ETag": etag}
     return reply

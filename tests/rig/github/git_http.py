@@ -113,14 +113,14 @@ class _Mirror:
     def serve(self, call, action, login):
         output = self._git(
             "http-backend",
-            given=gzip.decompress(call.body) if call.headers.get("Content-Encoding") == "gzip" else call.body,
+            given=gzip.decompress(call.body) if call.headers.get("content-encoding") == "gzip" else call.body,
             GIT_PROJECT_ROOT=self.folder,
             GIT_HTTP_EXPORT_ALL="1",
-            GIT_PROTOCOL=call.headers.get("Git-Protocol", ""),
+            GIT_PROTOCOL=call.headers.get("git-protocol", ""),
             PATH_INFO=action,
             QUERY_STRING=urlencode(call.query),
             REQUEST_METHOD=call.method,
-            CONTENT_TYPE=call.headers.get("Content-Type", ""),
+            CONTENT_TYPE=call.headers.get("content-type", ""),
             REMOTE_USER=login,
         )
         head, _, body = output.partition(b"\r\n\r\n")

@@ -1,5 +1,6 @@
 """How a REST route is declared, and what its handler is given."""
 
+import functools
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -68,14 +69,16 @@ def route(method, template, *, needs=None, auth=True):
     def register(handler):
         ROUTES.append(Route(method, template, path_pattern(template), handler, needs, auth))
         ROUTES.sort(key=lambda each: each.template.count("{"))
+        find_route.cache_clear()
         return handler
 
     return register
 
 
-def find_route(call):
+@functools.cache
+def find_route(method, path):
     for each in ROUTES:
-        if each.method == call.method and (match := each.pattern.fullmatch(call.path)):
+        if each.method == method and (match := each.pattern.fullmatch(path)):
             names = re.findall(r"\{(\w+)\}", each.template)
             return each, dict(zip(names, map(unquote, match.groups()), strict=True))
     return None, {}

@@ -97,7 +97,7 @@ class FakeModel:
         return self.requests[-1].results
 
     def _answer(self, method, target, headers, body):
-        if KEY not in f"{headers.get('Authorization')} {headers.get('X-Api-Key')}":
+        if KEY not in f"{headers.get('authorization')} {headers.get('x-api-key')}":
             return Reply(401, {"error": {"type": "authentication_error", "message": "Wrong key"}})
         if (form := wire.FORMS.get(target.partition("?")[0])) is None:
             return Reply(404, {})

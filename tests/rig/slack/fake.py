@@ -80,7 +80,7 @@ class FakeSlack(Workspace, People, FakeService):
         method = METHODS.get(call.name)
         call.is_write = bool(method and method.write)
         call.params = dict(call.query)
-        if call.headers.get_content_type() != "application/json":
+        if call.headers.get("content-type", "").partition(";")[0] != "application/json":
             call.params |= dict(parse_qsl(call.body.decode()))
         elif call.body and method and method.accepts_json:
             call.params |= json.loads(call.body)

@@ -20,7 +20,7 @@ def get_contents(request, path):
     if path not in commit.files:
         return _listing(request, commit, path)
     content = commit.files[path]
-    if "raw" in request.call.headers.get("Accept", ""):
+    if "raw" in request.call.headers.get("accept", ""):
         return Reply(200, content, {"Content-Type": "application/vnd.github.raw"})
     if len(content) > 2**20:
         return _entry(request, commit, path) | {"encoding": "none", "content": ""}

@@ -63,7 +63,7 @@ def dispatch_workflow(request, workflow_id):
     payload = github.webhook(repo, request.login, inputs=inputs, ref=full_refs[0], workflow=path)
     details = {"workflow": path.removeprefix(FOLDER), "ref": ref, "inputs": sent, "run_id": github.next_id()}
     dispatch = Dispatch("workflow_dispatch", repo.full_name, request.login, payload, **details)
-    always = request.call.headers.get("X-GitHub-Api-Version", "") >= "2026-03-10"
+    always = request.call.headers.get("x-github-api-version", "") >= "2026-03-10"
     wanted = github.run_details and (always or request.json.get("return_run_details"))
     return _record(
         github, dispatch, Reply(200, _run_details(request, dispatch.run_id)) if wanted else Reply(204)
