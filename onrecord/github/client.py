@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
-from functools import partial
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
 
 import requests
 from github.Repository import Repository
@@ -17,6 +17,9 @@ from onrecord.github.failures import explain_graphql
 from onrecord.github.rest import Forwarder, exchange, requester_for
 from onrecord.network.retry import RetryPolicy
 from onrecord.settings import Settings
+
+if TYPE_CHECKING:
+    from onrecord.github.graphql import GraphQLSession
 
 _VIEWER = "query { viewer { login } }"
 
@@ -31,6 +34,8 @@ class GitHubClient:
         self._repository, self.installation = repository, installation_on(repository, settings)
         self._auth = credentials_for(settings, repository)
         self._requester = requester_for(self._auth, settings.github_api_url, settings.timeout_seconds)
+        # An App's, by the permission that each writes with. Each keeps its connection open.
+        self._writers: dict[str, Requester] = {}
 
     @property
     def token(self) -> str:
@@ -96,10 +101,7 @@ class GitHubClient:
 
     def send(self, verb: str, path: str, body: Any = None) -> Any:
         """A write, sent once. `writer.py` and `workflows.py` name each one."""
-        requester = self._requester
-        if self.installation:
-            auth = credentials_for(self._settings, self._repository, permissions.for_path(path))
-            requester = requester.withAuth(auth)
+        requester = self._requester_to_write(permissions.for_path(path))
         return self._retry_policy.call_once(lambda: self._exchange(requester, verb, path, body=body))[1]
 
     def for_writing(self, path: str) -> Repository:
@@ -139,14 +141,21 @@ class GitHubClient:
         with self._explaining_refusals():
             return exchange(requester, verb, path, parameters, body)
 
+    def _requester_to_write(self, permission: str) -> Requester:
+        if self.installation and permission not in self._writers:
+            auth = credentials_for(self._settings, self._repository, permission)
+            self._writers[permission] = self._requester.withAuth(auth)
+        return self._writers.get(permission, self._requester)
+
     def _explaining_refusals(self) -> AbstractContextManager[None]:
         return self.installation.explaining_refusals() if self.installation else nullcontext()
 
     def _installations_login(self) -> str:
         """Only GraphQL tells. Nearly every job asks, so this goes without gql and the time of its import."""
         self.calls += 1
-        url = self._settings.graphql_url
-        requester = requester_for(self._auth, url, self._settings.timeout_seconds)
+        url, requester = self._settings.graphql_url, self._requester
+        if url != requester.graphql_url:
+            requester = requester_for(self._auth, url, self._settings.timeout_seconds)
         headers, answer = exchange(requester, "POST", url, body={"query": _VIEWER})
         if not (viewer := (answer.get("data") or {}).get("viewer")):
             raise explain_graphql(answer.get("errors"), headers)
@@ -154,9 +163,13 @@ class GitHubClient:
         return f"{viewer['login'].removesuffix('[bot]')}[bot]"
 
     def _graphql(self, token: str, document: str, variables: dict[str, Any]) -> dict[str, Any]:
-        # Importing gql takes a third of a second, and most jobs never need it.
-        from onrecord.github.graphql import execute
-
         self.calls += 1
         with self._explaining_refusals():
-            return execute(self._settings, token, document, variables)
+            return self._graphql_session.execute(token, document, variables)
+
+    @cached_property
+    def _graphql_session(self) -> "GraphQLSession":
+        # Importing gql takes a third of a second, and most jobs never need it.
+        from onrecord.github.graphql import GraphQLSession
+
+        return GraphQLSession(self._settings)

@@ -13,7 +13,7 @@ import requests
 from onrecord import __version__
 from onrecord.core.errors import InputError, ServiceError
 from onrecord.mcp_servers.approval import authorization, objection_to
-from onrecord.network.download import read_at_most
+from onrecord.network.plain_http import read_at_most, send
 from onrecord.settings import Settings
 
 Json = dict[str, Any]
@@ -74,14 +74,8 @@ class ToolCaller:
         return dict({each.get("id"): each for each in messages if "method" not in each}[id]["result"])
 
     def _post(self, message: Json) -> list[Json]:
-        with requests.post(
-            self._settings.mcp_servers[self._server].url,
-            json={"jsonrpc": "2.0", **message},
-            headers=self._headers,
-            timeout=self._settings.timeout_seconds,
-            allow_redirects=False,
-            stream=True,
-        ) as answer:
+        url, sent = self._settings.mcp_servers[self._server].url, {"jsonrpc": "2.0", **message}
+        with send("POST", url, self._settings.timeout_seconds, json=sent, headers=self._headers) as answer:
             if answer.status_code not in (200, 202):
                 hint = " Check its token in ONRECORD_MCP_TOKENS." * (answer.status_code in (401, 403))
                 raise self._failed(f"It answered {answer.status_code}.{hint}")

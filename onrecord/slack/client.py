@@ -1,6 +1,8 @@
 """Slack's Web API, through slack-sdk's methods. Each call is paced and counted."""
 
+import ssl
 from collections.abc import Iterator
+from functools import cache
 from http.client import HTTPException
 from typing import Any, ParamSpec, Protocol
 
@@ -42,6 +44,7 @@ class SlackClient:
             timeout=max(1, round(settings.timeout_seconds)),
             # The default handler sends a POST again after a dropped connection, and so posts twice.
             retry_handlers=[],
+            ssl=_tls_context() if settings.slack_api_url.startswith("https:") else None,
         )
 
     def read(self, method: Method[P], /, *args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
@@ -100,6 +103,12 @@ class SlackClient:
         if not isinstance(answer, dict):
             raise unavailable(_name_of(method), "not JSON")
         return answer
+
+
+@cache
+def _tls_context() -> ssl.SSLContext:
+    """Without one, each call loads all the machine's certificates again, which takes 25 ms."""
+    return ssl.create_default_context()
 
 
 def _name_of(method: Method[P]) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit
 import requests
 
 from onrecord.core.errors import ServiceError
-from onrecord.network.download import read_at_most
+from onrecord.network.plain_http import read_at_most, send
 from onrecord.settings import Settings
 from onrecord.slack.failures import unavailable
 
@@ -51,9 +51,7 @@ def _get(url: str, token: str, settings: Settings) -> requests.Response:
     """Slack's second host wants the token too, which requests would not send there."""
     headers = {"Authorization": f"Bearer {token}"}
     for _ in range(_MOST_REDIRECTS + 1):
-        answer = requests.get(
-            url, headers=headers, timeout=settings.timeout_seconds, allow_redirects=False, stream=True
-        )
+        answer = send("GET", url, settings.timeout_seconds, headers=headers)
         if not answer.is_redirect:
             return answer
         answer.close()

@@ -21,6 +21,7 @@ def site(env):
     """The search API and the team's site at 127.0.0.1. The same server as localhost is another site."""
 
     def answer(method, target, headers, body):
+        assert "authorization" not in headers
         server.seen.append(f"{headers['host'].partition(':')[0]}{target}")
         if target.startswith("/res/v1/web/search"):
             assert headers["x-subscription-token"] == "made-up-search-key"

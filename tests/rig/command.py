@@ -12,7 +12,10 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from tests.rig.settings import child_env
-from tests.rig.tools import VENV_BIN
+from tests.rig.tools import ROOT, VENV_BIN
+
+# A login for every host. The fakes refuse it, so no call may carry it in place of its token.
+_NETRC = {"NETRC": ROOT / "tests" / "rig" / "netrc"}
 
 
 @dataclass
@@ -66,9 +69,8 @@ class Command:
     def __call__(self, *args, env=None, input=None):
         from onrecord_cli.main import main
 
-        settings = {
-            name: None if value is None else str(value) for name, value in (self.env | (env or {})).items()
-        }
+        given = _NETRC | self.env | (env or {})
+        settings = {name: None if value is None else str(value) for name, value in given.items()}
         with _logging_restored():
             result = CliRunner().invoke(
                 main,

@@ -21,6 +21,7 @@ class LoopbackServer:
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.port = self._listener.getsockname()[1]
         self.stopped = threading.Event()
+        self.connections_accepted = 0
         self._connections, self._spare_threads = set(), 0
         self._lock = threading.Lock()
         self._add_thread()
@@ -38,7 +39,7 @@ class LoopbackServer:
         threading.Thread(target=self._work, args=[self._listener.dup()], daemon=True).start()
 
     def _work(self, listener):
-        """Each thread accepts for itself. Slack's client connects anew for each call, so that must be cheap."""
+        """Each thread accepts for itself, since Slack's client connects anew for each call."""
         with listener:
             while connection := self._accept(listener):
                 with connection, contextlib.suppress(ConnectionError):  # Tests kill clients in mid-call.
@@ -61,6 +62,7 @@ class LoopbackServer:
             if self.stopped.is_set():
                 return connection.close()
             self._connections.add(connection)
+            self.connections_accepted += 1
             if self._spare_threads:
                 self._spare_threads -= 1
             else:

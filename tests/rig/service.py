@@ -52,6 +52,10 @@ class FakeService:
         return [call for call in self.calls if call.matches(pattern)]
 
     @property
+    def connections_accepted(self):
+        return self._server.connections_accepted
+
+    @property
     def writes(self):
         return [call for call in self.calls if call.is_write]
 

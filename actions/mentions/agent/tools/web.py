@@ -14,6 +14,7 @@ from urllib3.util import parse_url
 from actions.mentions.agent.tool_context import ToolContext
 from actions.model.tools import Tool, ToolError, paged, tools_of
 from onrecord.markup.urls import host_matches
+from onrecord.network.plain_http import send
 from onrecord.settings.agent import is_safe_transport
 
 ROUTES = ("web",)
@@ -83,8 +84,7 @@ class _Web:
 
     def _get(self, url: str, **options: Any) -> requests.Response:
         try:
-            timeout = self.context.settings.timeout_seconds
-            return requests.get(url, timeout=timeout, allow_redirects=False, stream=True, **options)
+            return send("GET", url, self.context.settings.timeout_seconds, **options)
         except requests.RequestException as error:
             raise ToolError(f"The server did not answer ({type(error).__name__}).") from None
 
