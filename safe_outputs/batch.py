@@ -68,6 +68,8 @@ class Batch:
     admitted: str | None = None
     # The agent that wrote its free text had read its thread, and nothing of the team's.
     from_the_thread_alone: bool = False
+    # The repositories that this agent was given. Its readers may have changed since.
+    draws_on: tuple[str, ...] = ()
     # Beside those in ONRECORD_ALLOWED_LINK_HOSTS.
     link_hosts: tuple[str, ...] = ()
 

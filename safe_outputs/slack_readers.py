@@ -127,7 +127,8 @@ class Readers:
 
     @property
     def _share_the_repository(self) -> bool:
-        return self.channel_id is not None and self.scope.audiences.shares_repository(self.channel_id)
+        scope = self.scope
+        return self.channel_id is not None and scope.audiences.shares(self.channel_id, scope.batch.draws_on)
 
     @cached_property
     def _audience(self) -> Audience:

@@ -69,10 +69,6 @@ def turn_of(
     audiences = Audiences(settings, lambda: slack)
     is_outside = audiences.is_outside(thread.channel_id, thread.root_ts)
     users = [slack.user(user_id) for user_id in dict.fromkeys(request.user_id for request in requests)]
-    # A hub reaches them all, and a channel's opt-in is for those that it files into.
-    is_the_channels = not settings.has_app or repository.full_name.lower() in map(
-        str.lower, settings.repositories_for(location.home_id)
-    )
     turn = Turn(
         thread=thread,
         origin=location.origin_of(thread),
@@ -84,7 +80,7 @@ def turn_of(
             location.audience, repository_is_private=repository.private, settings=settings
         ),
         is_outside=is_outside,
-        has_repository=not is_outside or (is_the_channels and audiences.shares_repository(thread.channel_id)),
+        has_repository=not is_outside or audiences.shares(thread.channel_id, [repository.full_name]),
         is_for_guests=not all(is_of_the_team(user, slack.identity()) for user in users),
     )
     if turn.is_for_guests:

@@ -77,7 +77,7 @@ def _take_turn(inputs: MentionInputs, location: Location, session: LiveSession) 
         from actions.mentions.agent import propose_turn  # Only a job that runs the agent has its packages.
 
         proposal = propose_turn(brief, session.settings, session.services)
-        session.services.forget()
+        session.forget()  # A guest may have joined meanwhile.
         _publish(inputs, location, Handed(brief.turn.consumes, proposal), session)
 
 
@@ -109,6 +109,7 @@ def _publish(inputs: MentionInputs, location: Location, handed: Handed, session:
     elif run_commands(due.turn, handed.proposal, session):
         named = [item.get("repo") for item in handed.proposal.items]
         turn = writing_to(named, due.turn, location, session.services)
+        turn = turn.model_copy(update={"others_given": handed.proposal.others})
         if changed := make_changes(turn, handed.proposal, due.conversation.messages, session):
             publish_turn(changed, handed.proposal, session.services.slack, session)
         _mark_if_answered(due, session)

@@ -82,6 +82,12 @@ class LiveSession(Session):
     def github(self, repository: str) -> GitHubSource:
         return self.services.github(repository)
 
+    def forget(self) -> None:
+        """After a long wait, such as for an agent."""
+        self.services.forget()
+        self.services.unfiltered.slack.forget()
+        self.publisher.audiences.forget()
+
     @contextmanager
     def keeping_the_log(self) -> Iterator[Self]:
         """Wraps a job that may write. What it wrote is logged even if it fails or is cancelled."""

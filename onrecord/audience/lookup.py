@@ -3,7 +3,7 @@
 Nothing is asked of Slack or GitHub until an answer is needed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import islice
@@ -43,6 +43,9 @@ class Audiences:
             services.github if settings.has_github_credentials else None,
         )
 
+    def forget(self) -> None:
+        self._is_outside.cache_clear()
+
     def of_channel(self, channel_id: str, thread_ts: str | None = None) -> Audience:
         channel = self._slack().channel(channel_id) if self._slack else Channel(id=channel_id)
         return Audience.of_channel(channel, has_outsiders=self.is_outside(channel_id, thread_ts))
@@ -81,12 +84,18 @@ class Audiences:
             return False
         if channel.is_private and not self._slack().channel(origin[0]).is_private:
             return False
-        return not self.is_outside(*origin) or self.shares_repository(channel_id)
+        return not self.is_outside(*origin) or self.shares(channel_id, self._settings.repositories)
 
-    def shares_repository(self, channel_id: str) -> bool:
+    def shares(self, channel_id: str, repositories: Iterable[str]) -> bool:
         """Whether the team has opted in there. A code channel follows the channel that it came from."""
         origin = self._slack().channel(channel_id).origin if self._slack else None
-        return self._settings.channel(origin[0] if origin else channel_id).share_repository
+        settings, home_id = self._settings, origin[0] if origin else channel_id
+        if not settings.channel(home_id).share_repository:
+            return False
+        # A hub reaches them all, and a channel's opt-in is for those that it files into.
+        return not settings.has_app or {each.lower() for each in repositories} <= {
+            each.lower() for each in settings.repositories_for(home_id)
+        }
 
     def _look_for_outsiders(self, channel_id: str, thread_ts: str | None) -> bool:
         if self._slack is None:

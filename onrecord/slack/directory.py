@@ -17,6 +17,9 @@ _LOOK_UPS_FOR_A_PAGE = 10
 class Directory:
     def __init__(self, client: SlackClient) -> None:
         self._client = client
+        self.forget()
+
+    def forget(self) -> None:
         self._listed: dict[str, User] = {}
         self._looked_up: dict[str, User | None] = {}
         # Of the next page. None after the last.

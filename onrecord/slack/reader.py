@@ -56,7 +56,7 @@ class _LastThread:
 
 
 class SlackReader:
-    """Remembers who people and channels are for as long as it lives. Messages are always read afresh."""
+    """Remembers who people and channels are until `forget`. Messages are always read afresh."""
 
     def __init__(self, client: SlackClient) -> None:
         self.client = client
@@ -75,6 +75,12 @@ class SlackReader:
             message = with_address_opened(message, self.client.settings)
             self.seen[message.channel_id, message.ts] = message
         return message
+
+    def forget(self) -> None:
+        """Who people are, and who reads each channel."""
+        self._channel.cache_clear()
+        self._has_outsiders.cache_clear()
+        self._directory.forget()
 
     def identity(self) -> Identity:
         return self._identity()

@@ -131,3 +131,22 @@ def test_a_guest_adds_to_the_threads_own_issue_and_learns_of_no_other(team, gith
     assert model.results[0] == model.results[1]
     assert "Safari 19" in issue.comments[0].body
     assert len(github.comments()) == 1
+
+
+@pytest.mark.parametrize("who", ["a guest", "another organisation"])
+def test_an_answer_waits_for_approval_if_outsiders_come_while_the_agent_works(
+    team, slack, github, model, who
+):
+    def answer(request):
+        if who == "a guest":
+            slack.channel("C1").members.append(slack.add_user("U4", guest=True))
+        else:
+            slack.channel("C1").info["is_ext_shared"] = True
+        return reply("It is the secret sauce.")
+
+    model.script(answer)
+
+    team.ask("what is wrong?")
+
+    assert "secret sauce" not in str(team.heard())
+    assert "secret sauce" in github.issues()[0].body

@@ -42,7 +42,7 @@ def propose_turn(brief: Brief, settings: Settings, source: Services | GitHubSour
         ending = _run(context)
         problem = None if context.proposal.answer else answer_for_the_model(context, ending)
     proposal = Proposal(route=route, problem=problem) if problem else context.proposal
-    return proposal.model_copy(update={"usage": routing_usage + ending.usage})
+    return proposal.model_copy(update={"usage": routing_usage + ending.usage, "others": list(turn.others)})
 
 
 def _run(context: ToolContext) -> Ending:

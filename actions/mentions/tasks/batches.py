@@ -4,6 +4,7 @@ The agent's tools check each call by building these same ones.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from actions.mentions.tasks.gather import issue_key
 from actions.mentions.turn.brief import Turn
@@ -110,9 +111,7 @@ def furnishing(turn: Turn, task: Task, work: TaskWork, diff: str | None, setting
 
 def _batch(turn: Turn, steps: Sequence[Step]) -> Batch:
     """The record's marker names the origin's thread, so that thread gets its post-backs."""
-    return Batch(
-        turn.key, steps, thread=turn.origin, repository=turn.repository, admitted=turn.thread.channel_id
-    )
+    return replace(turn.batch(steps), thread=turn.origin)
 
 
 def _public(title: str, turn: Turn) -> str:

@@ -72,14 +72,11 @@ def notes_on(proposal: Proposal, settings: Settings) -> dict[str, str]:
 
 
 def _batch(turn: Turn, steps: Sequence[Step]) -> Batch:
-    return Batch(
-        turn.key,
-        steps,
+    return replace(
+        turn.batch(steps),
         thread=None if turn.is_in_a_terminal else turn.thread,
         since=time_of(turn.thread.ts) - _CLOCK_ERROR if turn.is_in_a_terminal else None,
-        repository=turn.repository,
         requesters=tuple(person.id for person in turn.requesters if person.id != TERMINAL),
-        admitted=turn.thread.channel_id,
     )
 
 

@@ -1,5 +1,7 @@
 """The agent's input. Its job has no Slack token, so this is all that it knows of Slack."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
@@ -66,6 +68,8 @@ class Turn(BaseModel):
 
     # In a hub, the other repositories that the agent may read and file in.
     others: dict[str, OtherRepository] = {}
+    # Those of them that it was given when it started, as publishing learns from the proposal.
+    others_given: list[str] = []
     # Set by `at`.
     is_elsewhere: bool = False
 
@@ -107,12 +111,18 @@ class Turn(BaseModel):
         """The end of an output's key."""
         return digest(*parts, *[self.repository.lower()] * self.is_elsewhere)
 
+    def batch(self, items: Sequence[Step | Output]) -> Batch:
+        return Batch(
+            self.key,
+            items,
+            repository=self.repository,
+            admitted=self.thread.channel_id,
+            draws_on=(self.repository, *self.others_given),
+        )
+
     def rules_batch(self, key: str, *items: Step | Output, thread: SlackThread | None = None) -> Batch:
         """A batch that rules add to the turn, and that may write to the conversation's channel."""
-        channel_id = self.thread.channel_id
-        return Batch(
-            key, items, by_rules=True, thread=thread, repository=self.repository, admitted=channel_id
-        )
+        return replace(self.batch(items), key=key, by_rules=True, thread=thread)
 
 
 class ThreadLine(BaseModel):

@@ -21,5 +21,7 @@ class Proposal(BaseModel):
     unread: list[AttachmentNotice] = Field([], max_length=10)
     work: TaskWork | None = None
     route: Route = "code"
+    # The other repositories that it was given.
+    others: list[str] = []
     usage: Usage = Usage()
     problem: Problem | None = None

@@ -125,6 +125,25 @@ def test_an_outside_channel_that_shares_its_repository_gets_no_other(
     assert team.heard() == ["See #1."]
 
 
+@pytest.mark.parametrize("request_text", ["what is open?", f"what is open in {MOBILE}?"])
+def test_a_guest_who_joins_during_a_turn_hears_nothing_of_a_repository_that_is_not_shared(
+    ask, model, team, slack, github, request_text
+):
+    def answer(request):
+        slack.channel("C1").members.append(slack.add_user("U4", guest=True))
+        return reply("Zanzibar crashes." if "Zanzibar" in request.results[0] else "Nothing.")
+
+    github.add_issue("Crash for Zanzibar", repo=MOBILE)
+    model.script(use("list_issues"), answer)
+    channels = {"C1": {"share_repository": True}, "C2": {"repository": MOBILE}}
+
+    ask(request_text, ONRECORD_CHANNELS=json.dumps(channels))
+
+    [draft] = [each for each in github.issues() + github.issues(MOBILE) if "slack-draft" in each.labels]
+    assert "Zanzibar crashes." in draft.body
+    assert "Zanzibar" not in str(team.heard())
+
+
 @pytest.mark.parametrize("is_private", [True, False])
 def test_a_terminal_has_the_others_too_unless_it_writes_in_public(
     model, github, onrecord, tmp_path, is_private

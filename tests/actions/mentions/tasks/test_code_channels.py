@@ -157,6 +157,18 @@ def test_an_origin_with_more_readers_gets_no_summary(root, hear, slack, model, w
     assert "Three tries" not in str(slack.messages("C1"))
 
 
+def test_in_a_hub_an_origin_that_shares_one_repository_gets_no_summary(hub, root, hear, slack, model, env):
+    slack.channel("C1").members.append(slack.add_user("U4", "Gil", guest=True))
+    env["ONRECORD_CHANNELS"] = '{"C1": {"share_repository": true}, "C2": {"repository": "acme/mobile"}}'
+    model.script(use("finish_task"), reply("As in acme/mobile."))
+
+    hear(says(slack, "that is all, wrap it up"))
+
+    assert "use_repository" in model.runs[-1].tools
+    assert slack.channel(CODE).info["is_archived"]
+    assert "As in" not in str(slack.messages("C1"))
+
+
 def test_after_a_merge_the_channel_can_still_be_wrapped_up(root, hear, slack, github, model):
     github.issue(1).state = github.issue(2).state = "closed"
     model.script(EDIT, use("finish_task"), reply("It is merged."))
