@@ -7,7 +7,7 @@ from actions.model.questions import NO_MODEL, Model
 from actions.runtime.event import Event
 from onrecord.core.concealment import concealment
 from onrecord.core.errors import InputError
-from onrecord.core.logs import configure_logging
+from onrecord.core.logs import configure_logging, log
 from onrecord.settings import Settings
 from onrecord.settings.loading import load_settings
 from safe_outputs.report import Report
@@ -18,7 +18,7 @@ def start() -> Settings:
     # The bridge hands a local job its own, since the files may hold an edit that it has rejected.
     settings = click.get_current_context().find_object(Settings) or load_settings()
     check_engine(settings.engine)
-    configure_logging(settings.log_level)
+    log.setLevel(settings.log_level.upper())
     conceal_if_public(settings)
     return settings
 

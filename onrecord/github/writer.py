@@ -1,13 +1,17 @@
 """Every write to the record. Only `safe_outputs` may import this."""
 
 from collections.abc import Sequence
-from typing import Any, NotRequired, TypedDict, Unpack, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, Unpack, cast
 from urllib.parse import quote
 
 from onrecord.github.discussions import FIELDS, TEXT_FIELDS, Category, Discussion, comment_in, discussion_in
 from onrecord.github.pulls import Pull
 from onrecord.github.reader import GitHubReader
 from onrecord.records.github import Comment, Issue
+
+if TYPE_CHECKING:
+    from github.Repository import Repository
 
 _CREATE_DISCUSSION = f"""mutation ($input: CreateDiscussionInput!) {{
   createDiscussion(input: $input) {{ discussion {{ {FIELDS} }} }} }}"""
@@ -44,7 +48,10 @@ class GitHubWriter:
 
     def __init__(self, github: GitHubReader) -> None:
         self._client, self._path = github.client, github.path
-        self._repository = github.client.for_writing(github.path)
+
+    @cached_property
+    def _repository(self) -> "Repository":
+        return self._client.for_writing(self._path)
 
     def create_issue(
         self, title: str, body: str, labels: Sequence[str], **fields: object

@@ -29,6 +29,8 @@ class Reference:
 def find_references(markdown: str) -> set[str]:
     """The temporary ids used outside code, in lower case."""
     found: set[str] = set()
+    if "aw_" not in markdown.lower().replace("\\", ""):  # As in nearly all text, which then needs no parsing.
+        return found
     for block in walk(parse(markdown)):
         for span in spans_of(block.inline):
             if span.link and (whole := TEMPORARY_ID.fullmatch(span.link.url)):

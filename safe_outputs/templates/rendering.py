@@ -124,7 +124,7 @@ class Renderer:
             return value
 
         values = map_leaves(template, prepare, most=entries)
-        referring = (_CUT_REFERENCE.sub("", text) for text in free_text if "aw_" in text.lower())
+        referring = (_CUT_REFERENCE.sub("", text) for text in free_text)
         references = _references({id for text in referring for id in find_references(text)}, resolve)
         token = escaping.set(replace(rules, references=references))
         try:

@@ -4,19 +4,17 @@ from importlib import import_module
 import pytest
 
 from onrecord.core import lazy_regex as lazy
-from tests.rig import ROOT
+from tests.rig.source import texts
 
-PACKAGES = ("actions", "bridge", "onrecord", "onrecord_cli", "safe_outputs")
-SOURCE = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
 # What an f-string puts in may be a group too.
 POSSESSIVE_GROUP = re.compile(r"(?:(?<!\\)\)|\\\\\)|\{[A-Za-z_][\w.]*\}) *(?:[*+?]|\{[\w,{}]+\})\+")
 
 
 def test_every_lazy_regex_compiles(monkeypatch):
     """A mistake in one would otherwise show only when some text first reaches it."""
-    for file in SOURCE:
-        if "lazy_regex(" in file.read_text(encoding="utf-8"):
-            import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
+    for path, text in texts().items():
+        if "lazy_regex(" in text:
+            import_module(path.removesuffix(".py").replace("/", "."))
     lazy.compile_all()
 
     monkeypatch.setattr(lazy, "_ALL", [])
@@ -31,5 +29,5 @@ def test_no_group_has_a_possessive_quantifier():
     faulty = ("(ab)*+", "(ab)++", "(ab)?+", "(ab){1,2}+", "( ab ) {{2,}}+", "{_PART}*+", r"(a\\)++")
     assert all(POSSESSIVE_GROUP.search(each) for each in faulty)
 
-    lines = [(file.name, line) for file in SOURCE for line in file.read_text(encoding="utf-8").splitlines()]
+    lines = [(path, line) for path, text in texts().items() for line in text.splitlines()]
     assert [(name, line) for name, line in lines if "+" in line and POSSESSIVE_GROUP.search(line)] == []

@@ -3,15 +3,13 @@
 import ast
 
 from onrecord.core import errors
-from tests.rig.tools import ROOT
-
-# The command's own package only repeats these.
-PACKAGES = ("actions", "bridge", "onrecord", "safe_outputs")
+from tests.rig.source import nodes_of, texts
 
 
 def codes_in_source():
-    files = (file for package in PACKAGES for file in (ROOT / package).rglob("*.py"))
-    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8")))]
+    # The command's own package only repeats these.
+    ours = (text for path, text in texts().items() if not path.startswith("onrecord_cli/"))
+    nodes = [node for text in ours for node in nodes_of(text)]
     places = _places_of_code(nodes)
     return {code for node in nodes for value in _given(node, places) for code in _literals(value)}
 

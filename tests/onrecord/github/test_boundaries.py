@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[3]
-PACKAGES = ("actions", "bridge", "onrecord", "onrecord_cli", "safe_outputs")
+from tests.rig.source import nodes_of, texts
+
 HOME = "onrecord/github/"
 VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 PATH_OR_DOCUMENT = re.compile(r"/repos/|\A\s*(query|mutation)\s*\w*\s*[({]")
@@ -20,8 +20,7 @@ RAW_MODULES = re.compile(r"(github|gql|onrecord\.github\.(rest|graphql))(\.|$)")
 @pytest.fixture(scope="module")
 def sources():
     """The nodes of each file."""
-    files = (file for package in PACKAGES for file in sorted((ROOT / package).rglob("*.py")))
-    return {file.relative_to(ROOT).as_posix(): [*ast.walk(ast.parse(file.read_bytes()))] for file in files}
+    return {name: nodes_of(text) for name, text in texts().items()}
 
 
 def imported_by(node):
@@ -44,8 +43,12 @@ def is_raw(node):
     return any(map(RAW_MODULES.match, imported_by(node)))
 
 
-def files_with(sources, is_wanted):
-    return {name for name, nodes in sources.items() if any(map(is_wanted, nodes))}
+def files_with(sources, is_wanted, kinds):
+    return {
+        name
+        for name, nodes in sources.items()
+        if any(is_wanted(node) for node in nodes if isinstance(node, kinds))
+    }
 
 
 def test_no_raw_call_is_made_outside_the_github_package(sources):
@@ -76,13 +79,11 @@ def test_no_raw_call_is_made_outside_the_github_package(sources):
     ],
 )
 def test_a_raw_call_is_recognised(line):
-    assert any(map(is_raw, ast.walk(ast.parse(line))))
+    assert any(map(is_raw, nodes_of(line)))
 
 
 def test_no_module_for_reading_sends_a_write(sources):
-    senders = files_with(
-        sources, lambda node: getattr(node, "attr", None) in ("send", "mutate", "for_writing")
-    )
+    senders = files_with(sources, lambda node: node.attr in ("send", "mutate", "for_writing"), ast.Attribute)
 
     assert {name.removeprefix(HOME) for name in senders if name.startswith(HOME)} == {
         "client.py",
@@ -104,4 +105,6 @@ def test_each_kind_of_write_has_one_caller(sources, name, package):
     def imports_it(node):
         return any(each.startswith(f"onrecord.github.{name}") for each in imported_by(node))
 
-    assert {file.partition("/")[0] for file in files_with(sources, imports_it)} == {package}
+    importers = files_with(sources, imports_it, (ast.Import, ast.ImportFrom))
+
+    assert {file.partition("/")[0] for file in importers} == {package}

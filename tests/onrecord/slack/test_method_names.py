@@ -8,9 +8,8 @@ import pytest
 from slack_sdk import WebClient
 
 from tests.rig.slack.fake import METHODS
+from tests.rig.source import nodes_of, texts
 
-ROOT = Path(__file__).parents[3]
-PACKAGES = ("actions", "bridge", "onrecord", "onrecord_cli", "safe_outputs")
 WRITER = "onrecord/slack/writer.py"
 # With `api_call`, which takes any name.
 SDK_METHODS = {name for name in dir(WebClient) if "_" in name[1:] and not name.startswith("_")}
@@ -19,7 +18,7 @@ SDK_METHODS = {name for name in dir(WebClient) if "_" in name[1:] and not name.s
 def methods_in(source):
     """Each as Slack spells it, whether it is there as text or as a method of slack-sdk."""
     found = set()
-    for node in ast.walk(ast.parse(source)):
+    for node in nodes_of(source):
         if isinstance(node, ast.Attribute) and node.attr in SDK_METHODS:
             found.add(node.attr.replace("_", "."))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and "_" not in node.value:
@@ -29,8 +28,7 @@ def methods_in(source):
 
 @cache
 def methods_by_file():
-    paths = (path for package in PACKAGES for path in (ROOT / package).rglob("*.py"))
-    found = {path.relative_to(ROOT).as_posix(): methods_in(path.read_text("utf-8")) for path in paths}
+    found = {path: methods_in(text) for path, text in texts().items()}
     return {path: methods for path, methods in found.items() if methods}
 
 
