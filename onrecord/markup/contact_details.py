@@ -18,9 +18,11 @@ _FILE_ENDINGS = frozenset(
 )
 
 _DASH = "[-‐‑–]"
+# As in "+1 415 (mobile) 555 0134".
+_LABEL = r"[ ]?\([A-Za-z][A-Za-z .]{0,19}\)[ ]?"
 _DIGITS = lazy_regex(
     rf"""(?: (?<![A-Za-z0-9.+\#/$€£-])(?<!\w_) | (?<=[\#/.-])(?=[+(]) )
-        \(?\+?\(?\d (?> (?: \)? (?:[ ./]|[ ]?{_DASH}[ ]?)? \(? \d ){{6,40}} )""",
+        \(?\+?\(?\d (?> (?: \)? (?:[ ./]|[ ]?{_DASH}[ ]?|{_LABEL})? \(? \d ){{6,40}} )""",
     re.X | re.A,
 )
 _PHONE = lazy_regex(
@@ -79,6 +81,7 @@ def _phone_numbers(text: str) -> Iterator[Range]:
 
 
 def _is_phone(written: str, is_announced: bool) -> bool:
+    written = re.sub(_LABEL, " ", written)
     count = sum(map(str.isdigit, written))
     if not 7 <= count <= _MOST_DIGITS or _NO_PHONE.fullmatch(written) or not written[-1].isdigit():
         return False

@@ -284,6 +284,7 @@ def test_a_question_stays_a_question(text):
             "ring the customer about the failed enterprise renewal on +1 415 (mobile) 555 0134 before friday",
             "415 555",
         ),
+        ("ring +1 415 (mobile) 555 0134", "555"),
         ("deploy fails with gh```p_" + "Zq7x" * 9, "Zq7x"),
         ('I get the error "could not find *my file* in the bucket"', "*"),
     ],

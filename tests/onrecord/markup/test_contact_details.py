@@ -28,6 +28,7 @@ from onrecord.markup.for_github import github_title
             "07700900123",
         ),
         *("06 39 98 12 34", "06.39.98.12.34", "030/23125 123", "0044 20 7946 0958", "+91-98765-43210"),
+        *("+1 415 (mobile) 555 0134", "+1 (work cell) 415 555 0134", "020 (Home) 7946 0958"),
     ],
 )
 def test_a_title_holds_no_email_address_or_phone_number(detail):
@@ -69,6 +70,7 @@ def test_a_phone_number_is_found_between_other_numbers():
         "Message 1767225600.000100 is lost",
         "Bump left-pad@1.3.0, and replace icon@2x.png",
         "Cloning git@github.com:acme/app fails",
+        "Returns 500 (not ok) 1200 times",
         "CVE-2026-1234567 in checkout",
     ],
 )
