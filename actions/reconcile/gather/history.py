@@ -107,9 +107,15 @@ class History:
 
     @cached_property
     def saved_state(self) -> ReportState:
-        return next(
-            (report.saved_state for report in self.reports if report.saved_state.resume), ReportState()
-        )
+        state = next((each.saved_state for each in self.reports if each.saved_state.resume), ReportState())
+        if not (state.listed and self.current and self.previous):
+            return state.model_copy(update={"listed": []})
+        carried = dict(state.carried)
+        for place, remarks in self.previous.saved_state.carried.items():
+            # A finding's id begins with its remark's.
+            if any(each.startswith(tuple(remarks)) for each in state.listed):
+                carried[place] = list(dict.fromkeys([*carried.get(place, ()), *remarks]))
+        return state.model_copy(update={"carried": carried})
 
     @cached_property
     def dismissed(self) -> set[str]:

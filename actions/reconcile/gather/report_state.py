@@ -50,6 +50,8 @@ class ReportState(BaseModel):
     oldest_comment: Moment | None = None
     # What a model made of a remark, so that next week's result does not depend on asking again.
     opinions: dict[str, SignalKind] = {}
+    # The last report's findings that are now only listed. They are read again until the week ends.
+    listed: list[str] = []
     dismissed: list[str] = []
     # For a row that stands for several commitments, the others. Its box dismisses them too.
     echoes: dict[str, list[str]] = {}

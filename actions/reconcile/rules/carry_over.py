@@ -50,7 +50,8 @@ def state_for(commitments: Sequence[Commitment], week: Week) -> ReportState:
 
 def reported_in(state: ReportState) -> Callable[[Commitment], bool]:
     """A carried message may hold other commitments than the one that it was carried for."""
-    remarks, rows = set(chain(*state.carried.values())), set(chain(state.shown, *state.echoes.values()))
+    remarks = set(chain(*state.carried.values()))
+    rows = set(chain(state.shown, state.listed, *state.echoes.values()))
     return lambda each: each.remark.id in remarks and (not each.is_one_of_several or each.is_among(rows))
 
 

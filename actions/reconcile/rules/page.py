@@ -85,6 +85,12 @@ def wording_of(
     )
 
 
+def only_listed(week: Week, history: History) -> list[str]:
+    """The ids of the last report's findings that are now among the less likely."""
+    boxes = history.previous.boxes if history.previous else {}
+    return sorted({id for each in week.reconciled.less_likely for id in _ids(each) if id in boxes})
+
+
 def _looked_for(previous: EarlierReport, week: Week) -> set[str]:
     """A finding whose channel is now left out is not resolved. Its id begins with its remark's."""
     left_out = tuple(

@@ -14,7 +14,7 @@ from actions.reconcile.gather.report_state import ReportState, Shown
 from actions.reconcile.rules.carry_over import expired_findings, state_for
 from actions.reconcile.rules.commitments import Commitment
 from actions.reconcile.rules.findings import Finding, merged
-from actions.reconcile.rules.page import MOST_ROWS, wording_of
+from actions.reconcile.rules.page import MOST_ROWS, only_listed, wording_of
 from actions.reconcile.rules.rows import Rows
 from actions.reconcile.rules.week import Week
 from onrecord.core.skips import Skip
@@ -48,6 +48,7 @@ def propose_report(week: Week, history: History, rows: Rows) -> Batch | Skip:
     saved_state = state_for(outstanding, week)
     saved_state.dismissed = sorted(current.ticked) if current else []
     saved_state.expired = expired
+    saved_state.listed = only_listed(week, history)
     saved_state.echoes = _echoes(shown, current)
     saved_state.counts = dict(Counter(each.kind for each in findings))
     saved_state.shown = {each.commitment.id: _shown(each, rows) for each in shown}

@@ -286,6 +286,17 @@ def test_a_finding_that_now_scores_as_talk_is_listed_and_not_resolved(report):
     assert "dashboard" in body.partition("may be only talk")[2]
 
 
+def test_a_rerun_does_not_count_as_resolved_what_is_only_listed(report):
+    remark = (0, "U1", "I'll check the dashboard now")
+    week = a_week_after(report((0, "U1", KEYS))) | {"settings": {"ONRECORD_RECONCILE_DAYS": "7"}}
+    second = report(remark, **week)
+    week["issues"].append({"number": 91, "user": "github-actions[bot]", "body": second})
+
+    assert "dashboard" in second
+    assert report(remark, **week) == ""
+    assert "dashboard" not in report(remark, **week | {"fetched_at": "2026-06-19T12:00:00Z"})
+
+
 def test_a_second_run_finds_nothing_new_in_the_same_messages(report):
     promises = (0, "U1", "Blocked on legal for the terms. I can probably update the examples")
     chatter = [
