@@ -15,9 +15,14 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from actions.registry import JOBS
 from onrecord.core.lazy_regex import compile_all
 from onrecord.core.modules import load_modules
+from onrecord.keys.markers import OwnMessage
+from onrecord.keys.triggers import DispatchInputs, PostbackInputs
+from onrecord.records.github import Record
 from onrecord_cli.__main__ import launch
 from safe_outputs.templates.library import Library
 
@@ -26,12 +31,16 @@ def warm_up() -> None:
     for module in (
         "onrecord_cli.commands.run",
         "onrecord.github.client",
+        "actions.shared.request_clearing",
         JOBS["reactions"],
         JOBS["postbacks"],
     ):
         import_module(module)
     load_modules("actions.reactions.rules")
     compile_all()
+    deferred: list[type[BaseModel]] = [*Record.__subclasses__(), DispatchInputs, PostbackInputs, OwnMessage]
+    for model in deferred:
+        model.model_rebuild()  # Each job would otherwise build them on first use.
     Library(None).compile(
         "_byline", "_copied", "_quote", "_source", "_summary", "intake_issue", "filed_reply"
     )

@@ -1,8 +1,8 @@
 """Writes to onrecord's own branches, and opens their pull requests."""
 
 import hashlib
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from onrecord.core.errors import ServiceError
 from onrecord.github.contents import file_sha, read_blob
@@ -16,8 +16,7 @@ def blob_sha(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-@dataclass(frozen=True)
-class StoredFile:
+class StoredFile(NamedTuple):
     github: GitHubReader
     sha: str
 
@@ -26,12 +25,12 @@ class StoredFile:
         return read_blob(self.github, self.sha)
 
 
-@dataclass(frozen=True)
 class Branch:
     """Reads its head once, so make a new one after writing."""
 
-    github: GitHubReader
-    name: str
+    def __init__(self, github: GitHubReader, name: str) -> None:
+        self.github = github
+        self.name = name
 
     @cached_property
     def head(self) -> str | None:

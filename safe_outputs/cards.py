@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 from onrecord.cards.controls import MENU, CardRef, Control, as_seen
 from onrecord.keys.triggers import SlackThread, digest
@@ -28,8 +28,7 @@ def mrkdwn(text: str) -> Block:
     return {"type": "mrkdwn", "text": shorten_mrkdwn(text, _SECTION_LIMIT), "verbatim": True}
 
 
-@dataclass(frozen=True)
-class CardStamp:
+class CardStamp(NamedTuple):
     """Which issue a posted card shows, and its version. It is stored in the `block_id` of the facts."""
 
     version: str

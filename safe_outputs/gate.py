@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -24,8 +24,7 @@ from safe_outputs.scope import BODY_LIMIT, Scope
 from safe_outputs.templates.rendering import Renderer
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     key: str
     type: str
     # An error, where it could not be found out who would read it.
@@ -50,7 +49,7 @@ class Gate:
             if decision.step and (name := decision.step.item.refers_as):
                 if name in names:
                     repeated = Refusal("invalid-item", "An earlier item has the same temporary_id.")
-                    decision = replace(decision, verdict=repeated)
+                    decision = decision._replace(verdict=repeated)
                 names.add(name)
                 # A refused item gets a stand-in too, so that only the real fault is reported.
                 known[name] = decision.verdict.preview() if isinstance(decision.verdict, Write) else Made()
@@ -116,7 +115,7 @@ class Gate:
                 if counts[name] > cap:
                     detail = f"A batch may hold {cap} of {name}. ONRECORD_OUTPUT_CAPS sets that."
                     verdict = Refusal("too-many-items", detail)
-            yield replace(decision, verdict=verdict)
+            yield decision._replace(verdict=verdict)
 
 
 def typed(item: Any, kind: type[Output] | None = None) -> Output:

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.urls import host_matches, host_of
 from onrecord.settings import Settings
 from safe_outputs.batch import Batch
 from safe_outputs.refusals import Refusal
 
-_PLAIN_ADDRESS = re.compile(r"[\w.:/#?=&%+~\[\]-]{1,400}", re.ASCII)
-_NUMBERED_PAGE = re.compile(
+_PLAIN_ADDRESS = lazy_regex(r"[\w.:/#?=&%+~\[\]-]{1,400}", re.ASCII)
+_NUMBERED_PAGE = lazy_regex(
     r"/[^/]+/[^/#?]+(?:/(?:issues|pull|discussions|milestone|actions/runs)/(?:[0-9]{1,15}|NEW)"
     r"(?:#(?:issue|discussion)comment-[0-9]{1,15})?|/releases/tag/v?[0-9.]{1,15})?/?"
 )
-_CLIMBS = re.compile(r"/(\.|%2e){1,2}(?=[/?#]|$)", re.IGNORECASE)
+_CLIMBS = lazy_regex(r"/(\.|%2e){1,2}(?=[/?#]|$)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
 class LinkPolicy:
-    settings: Settings
-    batch: Batch
+    def __init__(self, settings: Settings, batch: Batch) -> None:
+        self.settings = settings
+        self.batch = batch
 
     def source_url(self, url: str) -> str:
         homes = (f"{self.settings.github_server_url}/{name}".lower() for name in self._repositories)

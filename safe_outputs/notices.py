@@ -10,7 +10,6 @@ from onrecord.records.github import Issue
 from onrecord.settings import Settings
 from safe_outputs.batch import Batch
 from safe_outputs.outputs.add_comment import AddComment
-from safe_outputs.outputs.close_issue import CloseIssue
 from safe_outputs.outputs.create_issue import CreateIssue
 from safe_outputs.outputs.slack_post_message import SlackPostMessage
 from safe_outputs.templates.base import Link, SlackTemplate
@@ -71,5 +70,7 @@ def missing_token_issue(github: GitHubSource, run: Link | None) -> Batch | Issue
 
 def closing_of_a_live_check(key: str, repository: str, number: int) -> Batch:
     """Whoever ran `onrecord doctor --live` has agreed to this, so it needs no review."""
+    from safe_outputs.outputs.close_issue import CloseIssue  # Few jobs need it.
+
     closing = CloseIssue(issue_number=number, state_reason="not_planned")
     return Batch(f"{key}:live-check", [closing], by_rules=True, reviewed=True, repository=repository)

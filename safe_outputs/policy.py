@@ -1,7 +1,6 @@
 """Decides where a batch may write."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from onrecord.records import labels
 from onrecord.settings import Settings
@@ -9,12 +8,12 @@ from safe_outputs.batch import Batch
 from safe_outputs.refusals import NotNeeded, Refusal
 
 
-@dataclass(frozen=True)
 class Policy:
     """Each method returns the value that passed, or raises a refusal."""
 
-    settings: Settings
-    batch: Batch
+    def __init__(self, settings: Settings, batch: Batch) -> None:
+        self.settings = settings
+        self.batch = batch
 
     @property
     def home(self) -> str:

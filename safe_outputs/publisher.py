@@ -137,7 +137,7 @@ class Publisher:
                 self._services.github(write.scope.policy.home)  # Without a token, fail before any write.
             write.verify(self._services)
         except Refusal as refusal:
-            return replace(decision, verdict=refusal)
+            return decision._replace(verdict=refusal)
         return decision
 
     def _carry_out(self, batch: Batch, gate: Gate, decision: Decision, before: list[Outcome]) -> Outcome:

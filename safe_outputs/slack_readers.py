@@ -1,8 +1,8 @@
 """The audience rule, applied to a message for Slack: which wording its readers get, and which links."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from onrecord.audience import ANYONE, TEAM, Audience, may_go
 from onrecord.core.errors import ServiceError
@@ -15,8 +15,7 @@ from safe_outputs.templates.outsiders import OutsideReply
 OUTSIDERS_READ_IT = "Guests or people from another organisation would read it."
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     """The team's wording of a message, for those who asked to see in private."""
 
     text: str
@@ -24,14 +23,20 @@ class Note:
     blocks: list[dict[str, Any]] | None = None
 
 
-@dataclass(frozen=True)
 class Readers:
     """The readers of a channel, of one of its threads, or of a message to one person."""
 
-    scope: Scope
-    channel_id: str | None = None
-    thread_ts: str | None = None
-    user_id: str | None = None
+    def __init__(
+        self,
+        scope: Scope,
+        channel_id: str | None = None,
+        thread_ts: str | None = None,
+        user_id: str | None = None,
+    ) -> None:
+        self.scope = scope
+        self.channel_id = channel_id
+        self.thread_ts = thread_ts
+        self.user_id = user_id
 
     def _get_the_teams_wording(self, template: Template) -> bool:
         return may_go(TEAM, self._audience) or (template.is_the_agents and self._share_the_repository)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from actions.context.claims import NEEDS_ATTENTION, Claims, claims_in
 from actions.context.gather import BY_THREAD, IssueContext, Match
+from actions.context.model_claims import claims_by
 from actions.model.questions import Model
-from actions.shared.model_titles import claims_by
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import digest
 from onrecord.records.slack import time_of

@@ -5,7 +5,7 @@ The model gets no tool but the one to answer with.
 
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from onrecord.keys.triggers import digest
 
@@ -13,6 +13,8 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 
 class Question(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
     instructions: str
     text: str
     answer_schema: dict[str, Any]

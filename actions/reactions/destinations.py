@@ -1,9 +1,9 @@
 """Chooses each reaction's repository. Intake goes by its route, and the others follow the thread's issue."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 from actions.reactions.earlier_records import reply_key
 from actions.shared.ties import original_at
@@ -27,20 +27,26 @@ _ABOUT_AN_ISSUE = (Meaning.CONTEXT, Meaning.DONE, Meaning.RISK)
 Issues = dict[str, list[int]]
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     repository: str
     # Issues of other repositories that the reaction could just as well be about.
     rivals: Sequence[Link] = ()
 
 
-@dataclass(frozen=True)
 class Destinations:
-    messages: Sequence[Message]
-    settings: Settings
-    slack: SlackSource
-    github: Callable[[str], GitHubSource]
-    serves: Callable[[str], bool] = lambda _: True
+    def __init__(
+        self,
+        messages: Sequence[Message],
+        settings: Settings,
+        slack: SlackSource,
+        github: Callable[[str], GitHubSource],
+        serves: Callable[[str], bool] = lambda _: True,
+    ) -> None:
+        self.messages = messages
+        self.settings = settings
+        self.slack = slack
+        self.github = github
+        self.serves = serves
 
     def of_all(self) -> dict[ReactionKey, Destination]:
         return {key: self.of(key) for message in self.messages for key in keys_on(message, self.settings)}

@@ -14,7 +14,6 @@ from actions.reactions.earlier_records import (
     reply_key,
     was_told,
 )
-from actions.reactions.images import images_in
 from actions.reactions.new_reactions import NewReactions, reason_to_skip
 from actions.reactions.originals import originals_of, was_taken_back
 from actions.reactions.routing import read_forms
@@ -183,11 +182,11 @@ def _with_slack_side(
     context = replace(
         context, continuation=render_messages(more, slack, settings, repository_is_private=is_private)
     )
-    has_images = is_private and settings.copies_images(channel.id)
-    images = list(images_in([*messages, *more], context.repository, settings)) if has_images else []
-    return replace(
-        context, requests=requests, rendered=rendered, channel_name=channel.public_name, images=images
-    )
+    if is_private and settings.copies_images(channel.id):
+        from actions.reactions.images import images_in  # Few jobs need it.
+
+        context = replace(context, images=list(images_in([*messages, *more], context.repository, settings)))
+    return replace(context, requests=requests, rendered=rendered, channel_name=channel.public_name)
 
 
 def _with_github_side(

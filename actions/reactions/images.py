@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.records.slack import SLACK_ID, Message
 from onrecord.settings import Settings
@@ -10,8 +10,7 @@ from onrecord.slack.downloads import IMAGE_TYPES, MOST_BYTES, is_slacks_own
 from safe_outputs.outputs.copy_image import CopyImage
 
 
-@dataclass(frozen=True)
-class SlackImage:
+class SlackImage(NamedTuple):
     message_ts: str
     # Where the copy will be.
     url: str

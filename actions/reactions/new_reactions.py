@@ -1,7 +1,6 @@
 """Decides which other reactions in the thread a run may handle. Slack does not say when one was added."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from itertools import islice
@@ -26,11 +25,11 @@ _BEFORE_INSTALLATION = Skip(
 _MAY_BE_OLD = Skip(code="old-reaction", detail="It is on an older message, and no run was started for it.")
 
 
-@dataclass(frozen=True)
 class NewReactions:
-    trigger: ReactionKey
-    settings: Settings
-    services: Services
+    def __init__(self, trigger: ReactionKey, settings: Settings, services: Services) -> None:
+        self.trigger = trigger
+        self.settings = settings
+        self.services = services
 
     def __contains__(self, key: ReactionKey) -> bool:
         is_just_sent = time_of(key.ts) > datetime.now(UTC) - _JUST_SENT

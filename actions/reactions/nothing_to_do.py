@@ -9,7 +9,6 @@ from onrecord.reactions.requests import keys_on
 from onrecord.records.slack import Message
 from onrecord.write_log import names
 from safe_outputs.batch import Batch
-from safe_outputs.outputs.slack_remove_reaction import SlackRemoveReaction
 
 _IDLE = (NO_ISSUE.code, "reaction-removed", "deleted", "user-not-allowed")
 
@@ -25,6 +24,8 @@ def tidy_up(trigger: ReactionKey, messages: Sequence[Message], session: LiveSess
     for message in messages:
         keys = [*keys_on(message, settings), *([trigger] if trigger.ts == message.ts else [])]
         if keys and all(key in idle for key in keys) and _has_the_receipt(message, session):
+            from safe_outputs.outputs.slack_remove_reaction import SlackRemoveReaction  # Few jobs need it.
+
             item = SlackRemoveReaction(
                 channel_id=message.channel_id, message_ts=message.ts, emoji=settings.receipt_emoji
             )

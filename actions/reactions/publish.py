@@ -3,7 +3,6 @@
 from contextlib import nullcontext
 from dataclasses import replace
 
-from actions.cards.redraw import redraw_now
 from actions.reactions.earlier_records import reply_key
 from actions.reactions.every_message.filer import MessageFiler
 from actions.reactions.left_out import left_out
@@ -31,6 +30,8 @@ def publish_thread(context: ThreadContext, session: Session, filer: MessageFiler
     session.carry_out(left_out(context, outcomes, session))
     for original in context.originals.values():
         if original.issue.has_label(labels.FROM_SLACK):  # Its card counts the threads.
+            from actions.cards.redraw import redraw_now  # Few jobs need it.
+
             redraw_now(context.repository, original.issue.number, session)
 
 

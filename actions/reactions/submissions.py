@@ -49,7 +49,7 @@ def _carry_out(submission: Submission, session: Session) -> Skip | None:
     context = gather_ask(ask, message, messages, repository, settings, slack, github)
     context = replace(context, submission=submission, originals={message.ts: original} if original else {})
     if not submission.copies_the_thread:
-        requests = [replace(each, asked_by=None) for each in context.requests]
+        requests = [each._replace(asked_by=None) for each in context.requests]
         context = replace(context, requests=requests, rendered=(), images=(), channel_name=None)
     publish_thread(context, session)
     return None

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from actions.reactions.destinations import Destination
 from actions.reactions.every_message.joins import Join
-from actions.reactions.images import SlackImage
 from actions.reactions.routing import Forms, Routing
 from actions.shared.ties import Original
 from onrecord.cards.requests import Submission
@@ -19,9 +19,11 @@ from onrecord.records.github import Issue, IssueEvent
 from onrecord.related import RankedIssue
 from onrecord.settings import Settings
 
+if TYPE_CHECKING:
+    from actions.reactions.images import SlackImage
 
-@dataclass(frozen=True)
-class ReactionRequest:
+
+class ReactionRequest(NamedTuple):
     ask: Ask
     permalink: str
     # None where nothing may be copied, names included.
@@ -34,8 +36,7 @@ class ReactionRequest:
         return output_key(str(self.ask.key), output_type, self.round)
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(NamedTuple):
     """The run's own reaction, from people whose earlier one led to something that was deleted or undone."""
 
     asks: Sequence[Ask]
@@ -60,7 +61,7 @@ class ThreadContext:
     # What the root's author went on to say in the channel.
     continuation: Sequence[RenderedMessage] = ()
     channel_name: str | None = None
-    images: Sequence[SlackImage] = ()
+    images: Sequence["SlackImage"] = ()
     filed: dict[str, Issue] = field(default_factory=dict)
     comments: dict[str, tuple[Issue, str]] = field(default_factory=dict)
     named: dict[str, list[Issue]] = field(default_factory=dict)

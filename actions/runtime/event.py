@@ -2,8 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -29,8 +28,7 @@ _JOB_BY_EVENT = {
 _DRAFT_COMMAND = re.compile(r"\s*/(send|discard)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     name: str
     payload: dict[str, Any]
 

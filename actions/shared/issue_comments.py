@@ -1,7 +1,7 @@
 """People's comments on an issue, each with its command if it has one."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.lazy_regex import lazy_regex
 from onrecord.github.source import GitHubSource, command_in, trusted_marker
@@ -32,8 +32,7 @@ _FOOTER = lazy_regex(
 )
 
 
-@dataclass(frozen=True)
-class IssueComment:
+class IssueComment(NamedTuple):
     """A comment by a person or by another app."""
 
     comment: Comment

@@ -3,10 +3,9 @@
 import json
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from typing import NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict
 
 from actions.model.questions import Model
 from onrecord.keys.triggers import SlackThread
@@ -16,11 +15,10 @@ from onrecord.markup.links import addresses_in
 from onrecord.markup.redaction import redact_contact_details
 from onrecord.markup.shortening import shorten
 from onrecord.records.slack import ts_order
-from safe_outputs.templates.context import ClaimKind
 
 _LONGEST_MESSAGE = 2000
 _MOST_MESSAGES = 40
-_LONGEST_TITLE, _LONGEST_CLAIM, _LONGEST_SUMMARY = 80, 240, 600
+_LONGEST_TITLE, _LONGEST_SUMMARY = 80, 600
 _TITLE = (
     "Write a title for an issue about message {number} of this Slack thread: what is wrong or wanted, "
     f"in under {_LONGEST_TITLE} characters, in the thread's language, with no name of a person. "
@@ -28,37 +26,22 @@ _TITLE = (
     "message does, add a summary of up to three sentences: the fault, its cause and any workaround, "
     "as far as the thread gives them. Cite the messages that these rest on."
 )
-_CLAIMS = (
-    "These Slack messages are about one issue. Say what they tell about the work: decisions, actions, "
-    "blockers, what is done, open questions, or else a summary. One short sentence a claim, citing the one "
-    "message that says it. Leave out chatter, and add nothing that no message says."
-)
 
 
 class Title(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
     title: str
     summary: str = ""
     cites: list[int]
 
 
-class CitedClaim(BaseModel):
-    kind: ClaimKind
-    text: str
-    cites: int | None = None
-
-
-class Claims(BaseModel):
-    claims: Annotated[list[CitedClaim], Field(max_length=100)]
-
-
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     title: str | None
     summary: str | None
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(NamedTuple):
     """What an issue's title was made from. `key` is that of its `create_issue`."""
 
     key: str
@@ -86,30 +69,16 @@ def wording_by(model: Model, focus: RenderedMessage, thread: Sequence[RenderedMe
     if not model.is_set:
         return None
     shown = around(focus, thread)
-    answer = model.ask(_TITLE.format(number=shown.index(focus) + 1), _numbered(shown), Title)
+    answer = model.ask(_TITLE.format(number=shown.index(focus) + 1), numbered(shown), Title)
     if answer is None or not any(1 <= number <= len(shown) for number in answer.cites):
         return None
     return Wording(
-        _grounded(redact_contact_details(clean_line(answer.title)), shown, _LONGEST_TITLE),
-        _grounded(answer.summary, shown, _LONGEST_SUMMARY),
+        grounded(redact_contact_details(clean_line(answer.title)), shown, _LONGEST_TITLE),
+        grounded(answer.summary, shown, _LONGEST_SUMMARY),
     )
 
 
-def claims_by(
-    model: Model, messages: Sequence[RenderedMessage]
-) -> list[tuple[ClaimKind, str, RenderedMessage]]:
-    """Each with the message that it cites. One that cites none of these is dropped."""
-    answer = model.ask(_CLAIMS, _numbered(messages), Claims) if model.is_set and messages else None
-    by_number = dict(enumerate(messages, 1))
-    return [
-        (claim.kind, text, rendered)
-        for claim in (answer.claims if answer else ())
-        if (rendered := by_number.get(claim.cites or 0))
-        and (text := _grounded(claim.text, [rendered], _LONGEST_CLAIM))
-    ]
-
-
-def _numbered(messages: Sequence[RenderedMessage]) -> str:
+def numbered(messages: Sequence[RenderedMessage]) -> str:
     rows = (
         {"number": number, "from": rendered.author, "text": clean(rendered.plain)[:_LONGEST_MESSAGE]}
         for number, rendered in enumerate(messages, 1)
@@ -117,7 +86,7 @@ def _numbered(messages: Sequence[RenderedMessage]) -> str:
     return "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
 
 
-def _grounded(text: str, sources: Sequence[RenderedMessage], limit: int) -> str | None:
+def grounded(text: str, sources: Sequence[RenderedMessage], limit: int) -> str | None:
     """These words go out as the rules' own, past the check on links. So an address must be a person's."""
     line = shorten(clean_line(text), limit, at="clause")
     theirs = {address for rendered in sources for address in addresses_in(rendered.plain)}

@@ -14,7 +14,7 @@ from onrecord.hub import runs_in, served
 from onrecord.keys.triggers import digest
 from onrecord.services import Services
 from onrecord.settings import Settings
-from safe_outputs.templates.reports import RepositoryLeftOut
+from safe_outputs.templates.general import RepositoryLeftOut
 
 if TYPE_CHECKING:
     from onrecord.fixture_files import FixtureData

@@ -4,16 +4,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from actions.runtime.session import Session
-from onrecord.cards.recorded import UNREADABLE, RecordedRequest, outstanding
+from onrecord.cards.recorded import UNREADABLE, outstanding
 from onrecord.cards.requests import Click, Submission
 from onrecord.core.errors import NOT_GRANTED, RateLimited, ServiceError, Unavailable
 from onrecord.core.logs import working_on
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import SlackThread
-from safe_outputs.batch import Batch
-from safe_outputs.outputs.slack_post_ephemeral import SlackPostEphemeral
-from safe_outputs.outputs.slack_requests import SlackClearRequest
-from safe_outputs.templates.requests import RequestNotice, TypedText
 
 Kind = TypeVar("Kind", Click, Submission)
 
@@ -47,8 +43,9 @@ def carry_out_requests(
             break
         if skip:
             session.report.skip(skip.about(recorded.key))
-        notice = RequestNotice(code=troubles[0].code or "") if troubles else None
-        _clear(recorded, RequestNotice.of(skip) if skip else notice, session)
+        from actions.shared.request_clearing import clear  # Few jobs need it.
+
+        clear(recorded, skip, troubles, session)
         done += 1
     return done
 
@@ -63,26 +60,3 @@ def _attempt(carry_out: Callable[[Kind], Skip | None], request: Kind, session: S
             raise
         session.report.fail(error, key=request.key)
     return None
-
-
-def _clear(recorded: RecordedRequest, notice: RequestNotice | None, session: Session) -> None:
-    """Not before the person has been told, unless they never can be."""
-    thread, start = recorded.thread, len(session.report.outcomes)
-    if notice:
-        typed = TypedText.of(
-            recorded.request.typed if recorded.request else "", session.settings.slack_text_limit
-        )
-        # Slack does not show a private reply under a message that has no others.
-        thread_ts = thread.ts if len(session.slack.thread(thread.channel_id, thread.ts)) > 1 else None
-        for nth, wording in enumerate((notice, *typed)):
-            told = SlackPostEphemeral(
-                channel_id=thread.channel_id, thread_ts=thread_ts, user_id=recorded.user_id, wording=wording
-            )
-            _publish(f"{recorded.key}:refused:{nth}", told, session)
-    if not any(each.may_pass for each in session.report.outcomes[start:]):
-        cleared = SlackClearRequest(channel_id=thread.channel_id, ids=tuple(recorded.ids))
-        _publish(f"{recorded.key}:cleared", cleared, session)
-
-
-def _publish(key: str, item: SlackPostEphemeral | SlackClearRequest, session: Session) -> None:
-    session.publisher.publish(Batch(key, [item], by_rules=True, tells_of_trouble=True))

@@ -1,7 +1,6 @@
 """Looks up what GitHub already holds about a Slack thread or message."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from itertools import product
 
 from onrecord.cards.credits import was_undone
@@ -53,13 +52,18 @@ def _texts(issue: Issue, github: GitHubSource) -> list[Issue | Comment]:
     return [issue, *github.comments(issue.number)]
 
 
-@dataclass(frozen=True)
 class ThreadRecord:
-    github: GitHubSource
-    settings: Settings
-    follow: Callable[[int], Followed | None] = lambda _: None
-    # By address, each transferred issue that was looked up, with its repository unless that is out of reach.
-    moved: dict[str, GitHubSource | None] = field(default_factory=dict)
+    def __init__(
+        self,
+        github: GitHubSource,
+        settings: Settings,
+        follow: Callable[[int], Followed | None] = lambda _: None,
+    ) -> None:
+        self.github = github
+        self.settings = settings
+        self.follow = follow
+        # By address, each transferred issue that was looked up, with its repository if that is in reach.
+        self.moved: dict[str, GitHubSource | None] = {}
 
     def issue_at(self, url: str | None) -> Issue | None:
         number = self._number_at(url)

@@ -6,8 +6,8 @@ its report or note. A duplicate's ties are copied to its original.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from actions.shared.issue_comments import people_comments
 from onrecord.cards.controls import Control
@@ -29,8 +29,7 @@ LONGEST_CHAIN = 10
 _DUPLICATE_OF = re.compile(r"\bdup(?:licate|e)? of (?:#|(https://\S+?/issues/))([0-9]{1,9})\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Original:
+class Original(NamedTuple):
     """An issue that a report can join."""
 
     issue: Issue
@@ -144,7 +143,7 @@ def _all_ties(issue: Issue, github: GitHubSource) -> Iterator[Tie]:
     for comment in github.comments(issue.number):
         if (found := trusted_marker(comment, github)) and (tie := tie_in(found, comment.created_at)):
             is_undone = comment.id < undone.get(tie.thread, 0)
-            yield replace(tie, goes_further=str(GOES_FURTHER) in comment.body, is_undone=is_undone)
+            yield tie._replace(goes_further=str(GOES_FURTHER) in comment.body, is_undone=is_undone)
 
 
 def _still_holds(tie: Tie, issue: Issue, github: GitHubSource, through: Sequence[int]) -> bool:

@@ -3,15 +3,13 @@
 Nothing here uses the network.
 """
 
-from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from onrecord.records.slack import Channel
 from onrecord.settings import Settings
 
 
-@dataclass(frozen=True)
-class Audience:
+class Audience(NamedTuple):
     # Who among the team reads it. A public repository is read by "anyone".
     reach: Literal["members", "team", "anyone"]
     # The channel or the person, where that decides who the members or the outsiders are.

@@ -1,11 +1,11 @@
 """A card's controls, and the ids that a click on one carries."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.keys.triggers import digest
 from onrecord.records.slack import SLACK_ID, TIMESTAMP
 from onrecord.settings.values import REPOSITORY
@@ -15,7 +15,7 @@ MENU = "onrecord_card_menu"
 # The `callback_id` of the message shortcut that opens the form, in the Slack app's manifest.
 SHORTCUT = "onrecord_file"
 
-_REF = re.compile(
+_REF = lazy_regex(
     rf"onrecord_card:(?P<repository>{REPOSITORY})#(?P<number>[0-9]{{1,9}}):(?P<thread_ts>{TIMESTAMP})"
     rf":(?P<author>(?:{SLACK_ID})?):(?P<filed_by>(?:{SLACK_ID})?):(?P<seen>[0-9a-f]*):(?P<likely>[0-9]{{1,9}})"
 )

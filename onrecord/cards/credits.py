@@ -1,22 +1,20 @@
 """The key of the comment that credits a change from Slack. It tells later runs what was done, by whom."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from onrecord.cards.controls import Control
 from onrecord.cards.requests import Click
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.keys.triggers import SlackThread, digest
 from onrecord.records.github import Comment, Issue
 
-_CREDIT = re.compile(rf"slack-postback:click:.*:({'|'.join(Control)}):(\w{{8}}):(\w{{8}}):add_comment:")
+_CREDIT = lazy_regex(rf"slack-postback:click:.*:({'|'.join(Control)}):(\w{{8}}):(\w{{8}}):add_comment:")
 _BY_REACTION = "reaction"
 
 
-@dataclass(frozen=True)
-class Credit:
+class Credit(NamedTuple):
     control: Control
     # Digests of what was asked for, and of who asked.
     what: str

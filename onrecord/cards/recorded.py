@@ -7,14 +7,14 @@ sealed, for months ahead. The job withdraws it once it is dealt with, so those t
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from onrecord.cards.requests import REQUEST, Request
 from onrecord.core.errors import InputError, describe_problems
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.core.skips import Skip
 from onrecord.keys.triggers import SlackThread, digest
 from onrecord.records.slack import SLACK_ID, TIMESTAMP, Scheduled, time_of, ts_order
@@ -27,15 +27,14 @@ _PART = 3000
 _AHEAD, _SPREAD_SECONDS = timedelta(days=100), 14 * 86_400
 # What the thread would read, if no job ran in all that time.
 _IF_POSTED = "I could not finish a request here."
-_RECORD = re.compile(
+_RECORD = lazy_regex(
     rf"{_IF_POSTED} `(?P<name>\w+) (?P<user_id>{SLACK_ID}) (?P<thread_ts>{TIMESTAMP})"
     r" (?P<nth>[0-9]+)/(?P<count>[0-9]+) (?P<part>[\w=-]+)`"
 )
 UNREADABLE = Skip(code="text-lost", detail="My Slack token has changed since you asked. Please ask again.")
 
 
-@dataclass(frozen=True)
-class RecordedRequest:
+class RecordedRequest(NamedTuple):
     key: str
     user_id: str
     thread: SlackThread

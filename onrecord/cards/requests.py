@@ -18,7 +18,7 @@ _CLICK_KEY = re.compile(postback_key("click", f"({SLACK_ID})", f"({TIMESTAMP})",
 
 
 class _Request(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
     user_id: SlackId
     channel_id: SlackId
@@ -106,4 +106,6 @@ class Submission(_Request):
 
 
 Request = Click | Submission
-REQUEST: TypeAdapter[Request] = TypeAdapter(Request, config=ConfigDict(hide_input_in_errors=True))
+REQUEST: TypeAdapter[Request] = TypeAdapter(
+    Request, config=ConfigDict(hide_input_in_errors=True, defer_build=True)
+)

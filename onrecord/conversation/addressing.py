@@ -4,7 +4,7 @@ The rules for follow-ups know English only.
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.lazy_regex import lazy_regex
 
@@ -55,8 +55,7 @@ _TO_THE_ROOM = lazy_regex(
 )
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     name: str
     # Slack markup.
     argument: str = ""

@@ -1,9 +1,8 @@
 """Reads the five fields of a cron line, as GitHub's `schedule` takes them."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from typing import Self
+from typing import NamedTuple, Self
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
@@ -13,8 +12,7 @@ _PART = re.compile(r"(?:\*|(\w+)(?:-(\w+))?)(?:/([1-9][0-9]?))?")
 _LOOK_BACK_DAYS = 8
 
 
-@dataclass(frozen=True)
-class Cron:
+class Cron(NamedTuple):
     minutes: list[int]
     hours: list[int]
     days: list[int]

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from onrecord.forget.kinds import is_draft, kind_of
 from onrecord.keys.markers import Marker, marker_in
@@ -34,8 +35,7 @@ class BodyLine:
     is_corrected: bool = False
 
 
-@dataclass(frozen=True)
-class Divided:
+class Divided(NamedTuple):
     """A body, split into our lines and other people's, without its end mark."""
 
     lines: Sequence[BodyLine]
@@ -98,7 +98,7 @@ def divided_by_mark(body: str) -> Divided | None:
         return Divided([*map(BodyLine, above), *below], is_exact=False)
     digests = [found[1][start : start + _DIGEST] for start in range(0, len(found[1]), _DIGEST)]
     by_digests = divided_by_digests(above, digests)
-    return replace(by_digests, lines=[*by_digests.lines, *below])
+    return by_digests._replace(lines=[*by_digests.lines, *below])
 
 
 def divided_by_digests(texts: Sequence[str], digests: Sequence[str]) -> Divided:

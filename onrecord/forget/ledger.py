@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from onrecord.core.errors import ServiceError
 from onrecord.github.reader import GitHubReader
@@ -24,6 +24,8 @@ _ENTRY = re.compile(r"<!-- onrecord:v1 forgotten=(.*) -->")
 
 class ForgottenRecord(BaseModel):
     """It names messages by digest, since the repository may be public and the channel private."""
+
+    model_config = ConfigDict(defer_build=True)
 
     at: Moment
     messages: list[str] = []

@@ -3,10 +3,9 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
 from github import Auth
@@ -42,8 +41,7 @@ def installation_on(repository: str, settings: Settings) -> "Installation | None
     )
 
 
-@dataclass(frozen=True)
-class _Token:
+class _Token(NamedTuple):
     secret: str
     renew_at: float
 

@@ -1,9 +1,8 @@
 """Reads discussions through GraphQL, into an issue's fields. REST has none of this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from onrecord.core.errors import tolerating
 from onrecord.github.reader import GitHubReader
@@ -26,8 +25,7 @@ _CATEGORIES = """query ($owner: String!, $name: String!) { repository(owner: $ow
   id discussionCategories(first: 100) { nodes { id name slug } } } }"""
 
 
-@dataclass(frozen=True)
-class Category:
+class Category(NamedTuple):
     repository_id: str
     id: str
     name: str

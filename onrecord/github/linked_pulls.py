@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.records.github import Issue
 
-_CLOSES = re.compile(
+_CLOSES = lazy_regex(
     r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+"
     r"(?:([\w.-]+/[\w.-]+)?#|https?://[^\s/]+/([\w.-]+/[\w.-]+)/issues/)([0-9]{1,9})\b",
     re.IGNORECASE,

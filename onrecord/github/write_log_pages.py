@@ -6,8 +6,7 @@ list of work, and one call reads a hundred of them.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.core.errors import tolerating
 
@@ -20,8 +19,7 @@ _HIDDEN = re.compile(r"<!-- onrecord:v1 written( full)?\s(.*)", re.DOTALL)
 _APP = re.compile(r"^by ([\w-]+\[bot\])", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     milestone: int
     text: str
     # It is never merged with others.

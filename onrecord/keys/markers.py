@@ -9,18 +9,19 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.keys.triggers import KEY, SlackThread, output_key
 from onrecord.records.slack import SLACK_ID, TIMESTAMP, Identity, Message
 
 # Slack silently drops metadata whose type holds a dot.
 METADATA_TYPE = "onrecord_output"
 
-_MARKER = re.compile(rf"<!-- onrecord:v1 key=({KEY})(?: thread=({SLACK_ID}):({TIMESTAMP}))? -->")
-_PERMALINK = re.compile(
+_MARKER = lazy_regex(rf"<!-- onrecord:v1 key=({KEY})(?: thread=({SLACK_ID}):({TIMESTAMP}))? -->")
+_PERMALINK = lazy_regex(
     rf"https://[\w.-]+/archives/({SLACK_ID})/p([0-9]{{1,11}})([0-9]{{6}})(?:\?[\w.=&-]*\w)?", re.ASCII
 )
-_HEADING = re.compile(r"^#{2,3} +(.*?)\s*$", re.MULTILINE)
-_LEGACY_KEY = re.compile(
+_HEADING = lazy_regex(r"^#{2,3} +(.*?)\s*$", re.MULTILINE)
+_LEGACY_KEY = lazy_regex(
     rf"^[-*] +\**Slack intake key\W*`?(slack-reaction-intake:{SLACK_ID}:{TIMESTAMP}:inbox_tray)", re.MULTILINE
 )
 
@@ -71,7 +72,7 @@ def metadata_for(key: str, github_url: str | None, notes: Mapping[str, str] | No
 class OwnMessage(BaseModel):
     """A Slack message that the app wrote."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     key: str
     ts: str

@@ -106,7 +106,7 @@ class SlackThread(BaseModel):
 class ThreadInputs(BaseModel):
     """The channel and the root's ts, which together name a concurrency group."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     channel_id: SlackId
     thread_ts: Timestamp
@@ -118,6 +118,8 @@ class ThreadInputs(BaseModel):
 
 class PostbackInputs(BaseModel):
     """`issue` names the concurrency group. `onrecord.hub` writes and reads it."""
+
+    model_config = ConfigDict(defer_build=True)
 
     key: Key = POSTBACK
     # Written in one way only, or one issue would have two groups.

@@ -1,7 +1,6 @@
 """The words of a text that may name its subject."""
 
-import re
-
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.words import GRAMMAR
 
 # These name no subject, however many of them a message has.
@@ -29,13 +28,16 @@ CHATTER = GRAMMAR | frozenset(
 
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Two characters are about one word where words are not spaced.
-_WORD = re.compile(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
-_NAMES_NOTHING = re.compile(
+_WORD = lazy_regex(rf"[{_UNSPACED}]{{2}}|[^\W_{_UNSPACED}](?:[^\s,;:!?()\"{_UNSPACED}]*[^\W_{_UNSPACED}])?")
+# The same for ASCII, where it is much quicker to compile.
+_ASCII_WORD = lazy_regex(r"[^\W_](?:[^\s,;:!?()\"]*[^\W_])?")
+_NAMES_NOTHING = lazy_regex(
     r"(?<!\S)@\S+|(?:https?://|\b\w+\.(?:com|org|io)/)\S+|['’]"
     r"|ありがとう\w*|確認します|了解\w*|谢谢|收到|(?:확인 )?부탁\w*|감사\w*"
 )
 
 
 def topic_words(text: str) -> frozenset[str]:
-    words = _WORD.findall(_NAMES_NOTHING.sub("", text).lower())
+    text = _NAMES_NOTHING.sub("", text).lower()
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     return frozenset(word for word in words if word not in CHATTER and len(word) > 1)

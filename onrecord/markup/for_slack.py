@@ -174,19 +174,19 @@ def _wrapped(text: str, delimiter: str, before: str, after: str) -> str:
     if not delimiter or not (core := text.strip()):
         return text
     sides = (before * text.startswith(core), after * text.endswith(core))
-    if delimiter in "*_" and any(side.isalnum() and not _UNSPACED.match(side) for side in sides):
+    if delimiter in "*_" and any(side.isalnum() and not _has_unspaced(side) for side in sides):
         return text
-    left, right = (
-        " " * bool(_UNSPACED.match(side) or (side.isalnum() and delimiter == "~")) for side in sides
-    )
+    left, right = (" " * (_has_unspaced(side) or (side.isalnum() and delimiter == "~")) for side in sides)
     return text.replace(core, f"{left}{delimiter}{core}{delimiter}{right}", 1)
+
+
+def _has_unspaced(text: str) -> bool:
+    return not text.isascii() and bool(_UNSPACED.search(text))
 
 
 def _with_unspaced_bold(span: Span) -> Iterator[Span]:
     """Markdown takes これは**「重要」**です for text, because of its brackets, but bold was meant."""
-    is_meant = (
-        "**" in span.text and span.is_prose and "strong" not in span.marks and _UNSPACED.search(span.text)
-    )
+    is_meant = "**" in span.text and span.is_prose and "strong" not in span.marks and _has_unspaced(span.text)
     for index, text in enumerate(_BOLD.split(span.text) if is_meant else [span.text]):
         yield Span(text, (*span.marks, "strong")) if index % 2 else span.saying(text)
 

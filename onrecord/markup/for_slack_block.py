@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.for_github import MarkdownWriter
 from onrecord.markup.for_slack import MrkdwnWriter
 from onrecord.markup.github_defusing import in_code
@@ -21,13 +22,13 @@ _MOST_CHARACTERS = 12_000
 # Slack makes a block of each heading, rule and table, and of the text between them.
 _MOST_BLOCKS = 50
 _OWN_BLOCK = ("heading", "hr", "table")
-_PING = re.compile(
+_PING = lazy_regex(
     r"""(?:<|&lt;) (?= [@\#][A-Z] | !(?:here|channel|everyone|group|subteam|date) | [a-z]++:[^\s<>|]*+\| )
       | @ (?= (?:here|channel|everyone)\b )""",
     re.X | re.I,
 )
-_HANDLE = re.compile(r"(?<!\w)@(?=\w)")
-_MAY_BE_LINKED = re.compile(r"(?<![^\s(])[^\s(]*?\w\.[^\W\d_]{2}(?:\S*[\w/])?")
+_HANDLE = lazy_regex(r"(?<!\w)@(?=\w)")
+_MAY_BE_LINKED = lazy_regex(r"(?<![^\s(])[^\s(]*?\w\.[^\W\d_]{2}(?:\S*[\w/])?")
 
 
 def block_markdown(markdown: str, checks: MrkdwnWriter) -> str | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.github_defusing import LIVE
 from onrecord.markup.literal import ENTITY, code_span, entity, escape_inline, guard_line, needs_escaping
 from onrecord.markup.spans import LinkSpan, Span, text_of
@@ -13,8 +14,8 @@ from onrecord.markup.urls import link_target
 VERBATIM = "verbatim"
 
 _DELIMITERS = {"strong": "**", "em": "*", "s": "~~"}
-_SIMPLE_URL = re.compile(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)+(?::\d+)?(?:/[\w./?=&%+#-]*)?(?<![_.?])", re.A)
-_CLEAR_OF_URL = re.compile(r"[.,:!?)]{0,3}[ \n]")
+_SIMPLE_URL = lazy_regex(r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)+(?::\d+)?(?:/[\w./?=&%+#-]*)?(?<![_.?])", re.A)
+_CLEAR_OF_URL = lazy_regex(r"[.,:!?)]{0,3}[ \n]")
 
 
 def write_line(spans: list[Span], *, in_table: bool = False) -> str:

@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from onrecord.core.invisible import strip_invisible
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.urls import TRAILING_PUNCTUATION, URL_TAIL, is_linkable
 
 if TYPE_CHECKING:
@@ -18,17 +19,17 @@ if TYPE_CHECKING:
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
-TEMPORARY_ID = re.compile(r"#(aw_[A-Za-z0-9_]+)", re.I | re.A)
+TEMPORARY_ID = lazy_regex(r"#(aw_[A-Za-z0-9_]+)", re.I | re.A)
 
 _DEEPEST_BLOCK = 20
 _DEEPEST_BRACKET = 3
 _WIDEST_TABLE = 64
-_URL_AFTER_SCHEME = re.compile(f"://{URL_TAIL}")
-_LANGUAGE = re.compile(r"[A-Za-z][\w+#-]{0,19}", re.A)
-_TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
-_ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\n")
+_URL_AFTER_SCHEME = lazy_regex(f"://{URL_TAIL}")
+_LANGUAGE = lazy_regex(r"[A-Za-z][\w+#-]{0,19}", re.A)
+_TASK = lazy_regex(r"\[([ xX])\][ \t]+(?=\S)")
+_ALERT = lazy_regex(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\n")
 # One line in which no block can start, with no character that means anything inside a line.
-_UNMARKED_LINE = re.compile(r"[A-Za-z][^\n\\`*_~\[\]<&]*+(?<!\s)")
+_UNMARKED_LINE = lazy_regex(r"[A-Za-z][^\n\\`*_~\[\]<&]*+(?<!\s)")
 
 
 @dataclass(slots=True)

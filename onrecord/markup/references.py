@@ -1,7 +1,7 @@
 """Temporary ids, by which one output of a batch points at another: `#aw_bug1`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.invisible import strip_invisible
 from onrecord.markup.parsing import TEMPORARY_ID, parse, walk
@@ -18,8 +18,7 @@ from onrecord.markup.spans import (
 from onrecord.markup.urls import bare_urls, is_linkable
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """Something made earlier in the batch. Without a URL, as in a dry run, only its label is shown."""
 
     label: str

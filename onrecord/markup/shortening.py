@@ -4,21 +4,22 @@ import re
 import unicodedata
 from typing import Literal
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.words import GRAMMAR
 
 ELLIPSIS = "…"
 FENCE = "```"
 _LONGEST_WORD = 30
 _JOINER = "\u200d"
-_MODIFIER = re.compile(r"[\u200c\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+_MODIFIER = lazy_regex(r"[\u200c\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 _FLAG_LETTERS = "".join(map(chr, range(0x1F1E6, 0x1F200)))
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy_regex(
     r"[,;] | [-–—] |—| \(|[、，；]| (?=(?:because|but|so|which|when(?:ever)?|since|except|rather|instead"
     r"|even|although|and (?:i|we|it|now|then|they))\b)"
 )
 _PAIRS = {"(": ")", "[": "]", "“": "”", "「": "」"}
 # Part of a URL, or even of a bare domain, is another address.
-_INDIVISIBLE = re.compile(r"<[^>]*>|(?:https?://|www\.)[^\s<]*|&\w+;|`+|[\w-]++(?:\.[\w-]++)*", re.I | re.A)
+_INDIVISIBLE = lazy_regex(r"<[^>]*>|(?:https?://|www\.)[^\s<]*|&\w+;|`+|[\w-]++(?:\.[\w-]++)*", re.I | re.A)
 
 
 def shorten(text: str, limit: int, *, at: Literal["word", "clause", "line"] = "word") -> str:

@@ -1,10 +1,9 @@
 """`Reaction`, with which a module in this folder declares a meaning."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Reaction:
+class Reaction(NamedTuple):
     # It ends every key, so it must never change. A team picks another through its settings.
     emoji: str
     # Completes "React with this to ...".

@@ -1,7 +1,7 @@
 """Finds the reactions on a message that request work, as Slack has them now."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.access.allowlists import person_denial, reaction_denial
 from onrecord.core.skips import Skip
@@ -14,8 +14,7 @@ from onrecord.settings import Settings
 from onrecord.slack.source import SlackSource
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(NamedTuple):
     key: ReactionKey
     # With `file_every_message`, there is neither. Saved files may lack the person.
     emoji: str

@@ -21,7 +21,7 @@ def api_time(moment: datetime) -> str:
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Repository(Record):

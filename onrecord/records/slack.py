@@ -213,6 +213,8 @@ def is_of_the_team(user: User | None, identity: Identity) -> bool:
 class Scheduled(BaseModel):
     """A message that the app has scheduled. Slack lists no others."""
 
+    model_config = ConfigDict(defer_build=True)
+
     id: str
     channel_id: str
     post_at: int = 0

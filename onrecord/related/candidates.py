@@ -1,7 +1,6 @@
 """Finds a report's related issues in two calls, however large the repository."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from onrecord.core.errors import ServiceError
@@ -37,7 +36,7 @@ class RelatedIssues:
             self._index.add(self._candidates(self._github.search_issues(self._index.distinctive_words(text))))
         strangers = Strangers(self._github, most_look_ups=0)
         matches = self._index.rank(text, leave_out)
-        return [replace(match, issue=strangers.left_out_of(match.issue)) for match in matches]
+        return [match._replace(issue=strangers.left_out_of(match.issue)) for match in matches]
 
     def _listed(self) -> Iterator[Issue]:
         latest, is_all = self._github.latest_issues("all")

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.markup.words import stem
 from onrecord.records.github import Issue
@@ -16,8 +16,7 @@ _RELATED = 0.1
 _LIKELY = 0.45
 
 
-@dataclass(frozen=True)
-class RankedIssue:
+class RankedIssue(NamedTuple):
     issue: Issue
     # Only the best match can be likely. It is a hint for a person, and too often wrong to act on.
     likely: bool = False

@@ -3,10 +3,10 @@
 Users' repositories hold these keys.
 """
 
-import re
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.keys.markers import Marker
 from onrecord.keys.triggers import ReactionKey, SlackThread
 from onrecord.meanings import Meaning
@@ -14,11 +14,10 @@ from onrecord.records.github import Issue
 from onrecord.records.slack import SLACK_ID, TIMESTAMP
 
 TYING = (Meaning.INTAKE, Meaning.CONTEXT)
-_CARRIED = re.compile(rf"slack-duplicate:{SLACK_ID}:({TIMESTAMP}):(report|note):([0-9]{{1,9}}):")
+_CARRIED = lazy_regex(rf"slack-duplicate:{SLACK_ID}:({TIMESTAMP}):(report|note):([0-9]{{1,9}}):")
 
 
-@dataclass(frozen=True)
-class Tie:
+class Tie(NamedTuple):
     thread: SlackThread
     message_ts: str
     # False for a note, which :memo: makes.

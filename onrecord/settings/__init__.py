@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, SecretStr, model_validator
+from pydantic import BeforeValidator, ConfigDict, SecretStr, model_validator
 
 from onrecord.core.errors import InputError
 from onrecord.settings.agent import AgentSettings
@@ -38,6 +38,8 @@ class Settings(
     ReminderSettings,
     TaskSettings,
 ):
+    model_config = ConfigDict(validate_default=True)
+
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(lower_case)] = "info"
 
     @model_validator(mode="after")

@@ -83,7 +83,7 @@ def is_copilot(model: object) -> bool:
 
 class AgentSettings(SettingsGroup):
     model: str | None = None
-    engine: EngineName = Field("pydantic-ai", validate_default=True)
+    engine: EngineName = "pydantic-ai"
     model_base_url: BaseUrl | None = None
     model_api_key: SecretStr | None = None
     handoff_key: SecretStr | None = None

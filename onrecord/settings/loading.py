@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ValidationError
 
 from onrecord.core.decoding import decode
 from onrecord.core.errors import InputError, reason_for
@@ -22,16 +22,12 @@ VARIABLES = "ONRECORD_VARIABLES"
 _NAMES = {variable_name(field) for field in Settings.model_fields}
 
 
-class _Loaded(Settings):
-    model_config = ConfigDict(validate_default=True)
-
-
 def load_settings(environment: Mapping[str, str] = os.environ, file: bytes | None = None) -> Settings:
     """`file` stands in for the settings file."""
     try:
         given = {name.lower(): value for name, value in environment.items()}
         sources = (given, repository_variables(environment), dotenv_variables(), _settings_file(file))
-        return _Loaded.model_validate(dict(ChainMap(*map(tidy, sources))))
+        return Settings.model_validate(dict(ChainMap(*map(tidy, sources))))
     except UnicodeDecodeError:
         raise InputError(".env is not UTF-8 text. Save it as UTF-8.") from None
     except ValidationError as error:

@@ -84,7 +84,7 @@ class ChannelSettings(IssueFields):
     nudge_after_hours: Hours | None = None
 
 
-_NO_DEPARTURES = ChannelSettings()
+_NO_DEPARTURES = ChannelSettings.model_construct()
 
 
 class ReactionSettings(SettingsGroup):

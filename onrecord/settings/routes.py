@@ -3,7 +3,14 @@
 import difflib
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    model_validator,
+)
 
 from onrecord.settings.values import (
     ChannelIds,
@@ -39,7 +46,9 @@ def _few_enough(logins: tuple[str, ...]) -> tuple[str, ...]:
 
 # It becomes part of a key.
 RouteName = Annotated[str, shaped(r"[A-Za-z0-9_-]{1,60}", "a name of letters, digits, - and _")]
-_Name = Annotated[str, BeforeValidator(_as_text), AfterValidator(str.strip), shaped(r".{1,255}", "a name")]
+_Name = Annotated[
+    str, StringConstraints(strip_whitespace=True), BeforeValidator(_as_text), shaped(r".{1,255}", "a name")
+]
 _FormName = Annotated[
     str,
     AfterValidator(lambda name: name.removeprefix(f"{FORMS_FOLDER}/")),

@@ -1,7 +1,7 @@
 """Follows an issue that was transferred to another repository."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.errors import NOT_INSTALLED, tolerating
 from onrecord.github.reader import GitHubReader
@@ -10,8 +10,7 @@ from onrecord.records.github import Issue
 from onrecord.services import Services
 
 
-@dataclass(frozen=True)
-class Followed:
+class Followed(NamedTuple):
     issue: Issue
     github: GitHubSource
 

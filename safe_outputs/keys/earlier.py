@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from onrecord.github.source import GitHubSource, trusted_marker
 from onrecord.keys.markers import own_messages
@@ -26,8 +25,7 @@ class Likeness(IntEnum):
     SAME = 2
 
 
-@dataclass(frozen=True)
-class EarlierWrite:
+class EarlierWrite(NamedTuple):
     key: str
     made: Made
     likeness: Likeness

@@ -101,7 +101,7 @@ class IssueChange(TargetedWrite):
             closing = IssueChanges(state="closed", state_reason=left.close_as)
             if left.duplicate_of:
                 closing["duplicate_issue_id"] = (
-                    replace(self.target, number=left.duplicate_of).issue(services).id
+                    self.target._replace(number=left.duplicate_of).issue(services).id
                 )
             writer.edit_issue(number, **closing)
         # Without push access, GitHub drops a change and says nothing.

@@ -150,7 +150,7 @@ class CreateIssueWrite(Write):
     def _by_its_first_title(self, earlier: EarlierWrite, github: GitHubReader) -> EarlierWrite:
         """A key by position says nothing of the content, and the issue may have been renamed."""
         titles = (event.rename["from"] for event in github.events(earlier.made.number or NEW) if event.rename)
-        return replace(earlier, likeness=Likeness.SAME_WORDS) if next(titles, None) == self.title else earlier
+        return earlier._replace(likeness=Likeness.SAME_WORDS) if next(titles, None) == self.title else earlier
 
     def _filed(self, services: Services) -> Issue | None:
         return issues.find_issue(services.github(self.repo), self.scope.key, self.scope.batch.look_back_to)

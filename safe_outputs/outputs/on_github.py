@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, StringConstraints
 
@@ -61,8 +61,7 @@ def without_marker(body: str) -> str:
     return body.partition("\n")[2]
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """An issue, pull request or discussion that is written to."""
 
     repository: str

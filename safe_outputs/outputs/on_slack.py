@@ -1,7 +1,7 @@
 """What the outputs to Slack share."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -19,8 +19,7 @@ from safe_outputs.slack_readers import OUTSIDERS_READ_IT, Note, Readers
 from safe_outputs.templates.general import SlackText
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     # What a reviewer would edit, and what Slack gets.
     markdown: str
     text: str

@@ -82,8 +82,8 @@ class PostWrite(SlackWrite):
         if not self.content.is_for_outsiders:
             return replace(self, blocks=card.blocks(self.text, self.scope))
         note = self.content.note
-        note = note and replace(note, blocks=card.blocks(note.text, self.scope))
-        return replace(self, content=replace(self.content, note=note))
+        note = note and note._replace(blocks=card.blocks(note.text, self.scope))
+        return replace(self, content=self.content._replace(note=note))
 
     def describe(self) -> dict[str, Any]:
         note = self.content.note

@@ -38,7 +38,7 @@ class UpdateIssue(GitHubWorded):
     def plan(self, scope: Scope) -> Write:
         if self.title is None and not self.has_body:
             raise Refusal("invalid-item", "Give a title or a body.")
-        target = replace(Target.named(scope, self.issue_number, self.repo), must_be_ours=True)
+        target = Target.named(scope, self.issue_number, self.repo)._replace(must_be_ours=True)
         title = None if self.title is None else scope.title(self.title)
         body = self.text(scope) if self.has_body else None
         return IssueUpdate(scope, target, title, body, self.operation)

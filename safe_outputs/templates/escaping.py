@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote as percent_encode
 
 from onrecord.markup.cleaning import clean
@@ -24,8 +24,7 @@ class Escaped(str):
     """Ready to print. String methods and filters return a plain `str`, which is escaped again."""
 
 
-@dataclass(frozen=True)
-class EscapeRules:
+class EscapeRules(NamedTuple):
     for_slack: bool
     references: Mapping[str, Reference]
     secrets: tuple[str, ...]

@@ -53,6 +53,13 @@ class FailureNotice(SlackTemplate):
         return OutsideReply(news="working" if self.code in NOT_GRANTED else "trouble")
 
 
+class RepositoryLeftOut(SlackTemplate):
+    name = "repository_left_out"
+
+    repository: str
+    cause: str
+
+
 class MissingSlackToken(GitHubTemplate):
     name = "missing_slack_token"
 

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError, meta
+from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader, StrictUndefined, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from onrecord.core.decoding import decode
@@ -47,14 +47,14 @@ class Library:
 
 
 @cache
-def _built_in() -> dict[str, str]:
-    return {file.name: file.read_text(encoding="utf-8") for file in _BUILT_IN.iterdir()}
+def _built_in() -> frozenset[str]:
+    return frozenset(file.name for file in _BUILT_IN.iterdir())
 
 
 @lru_cache(maxsize=8)  # It keeps the templates that it has compiled, and a process may have many gates.
 def _sandbox(overrides: tuple[tuple[str, str], ...]) -> ImmutableSandboxedEnvironment:
     environment = ImmutableSandboxedEnvironment(
-        loader=DictLoader(_built_in() | dict(overrides)),
+        loader=ChoiceLoader([DictLoader(dict(overrides)), FileSystemLoader(_BUILT_IN)]),
         auto_reload=False,
         undefined=StrictUndefined,
         finalize=finalize,

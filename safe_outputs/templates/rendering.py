@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from onrecord.markup.for_slack import MrkdwnWriter, slack_text
 from onrecord.markup.for_slack_block import block_markdown
@@ -24,8 +23,7 @@ _CUT_REFERENCE = re.compile(r"#aw_\w{0,60}…\Z", re.IGNORECASE)
 Resolve = Callable[[str], Link]
 
 
-@dataclass(frozen=True)
-class Rendered:
+class Rendered(NamedTuple):
     text: str
     # As it was cut. A cut can bring a link to life, by taking the end of its code span.
     free_text: list[str]
@@ -45,7 +43,7 @@ class Renderer:
     def for_github(self, template: Template, variant: str | None, resolve: Resolve, limit: int) -> Rendered:
         footer = "".join(f"\n\n{value}" for value in template.leaves() if isinstance(value, Footer))
         fitted = self._fitted(template, variant, resolve, limit - len(footer))
-        return replace(fitted, text=fitted.text + footer)
+        return fitted._replace(text=fitted.text + footer)
 
     def _fitted(self, template: Template, variant: str | None, resolve: Resolve, limit: int) -> Rendered:
         """Where it is too long, the longest fields give way, so that links and structure stay whole."""
@@ -65,7 +63,7 @@ class Renderer:
             else:
                 raise Refusal("bad-template", f"{template.name} is too long for GitHub even with no text.")
             rendered = render(field_limit, entries)
-        return replace(rendered, text=f"{rendered.text}\n\n{CUT_NOTICE}")
+        return rendered._replace(text=f"{rendered.text}\n\n{CUT_NOTICE}")
 
     def slack_markdown(self, template: Template, variant: str | None, resolve: Resolve) -> str:
         """The message before it is converted, which is the form that a reviewer edits."""
@@ -126,7 +124,7 @@ class Renderer:
         values = map_leaves(template, prepare, most=entries)
         referring = (_CUT_REFERENCE.sub("", text) for text in free_text)
         references = _references({id for text in referring for id in find_references(text)}, resolve)
-        token = escaping.set(replace(rules, references=references))
+        token = escaping.set(rules._replace(references=references))
         try:
             return Rendered(set_blocks_apart(self._library.render(template.name, variant, values)), free_text)
         finally:

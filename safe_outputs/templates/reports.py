@@ -78,13 +78,6 @@ class ReportFailed(SlackTemplate):
     run: Link | None
 
 
-class RepositoryLeftOut(SlackTemplate):
-    name = "repository_left_out"
-
-    repository: str
-    cause: str
-
-
 class ReportMissed(SlackTemplate):
     name = "report_missed"
 

@@ -5,7 +5,7 @@ an alert that is hidden in another's issue is lost.
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.lazy_regex import lazy_regex
 from onrecord.keys.triggers import digest
@@ -69,8 +69,7 @@ _INCIDENT_NUMBER = lazy_regex(r"#\d+")
 _STATE = lazy_regex(rf"\b(?:{_STATES})\b")
 
 
-@dataclass(frozen=True)
-class Alert:
+class Alert(NamedTuple):
     fingerprint: str
     # It says that the trouble has ended.
     is_over: bool

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Self
 
@@ -46,10 +46,10 @@ def authors_in(
     return authors
 
 
-@dataclass(frozen=True)
 class MessageFiler:
-    history: FilingHistory
-    session: Session
+    def __init__(self, history: FilingHistory, session: Session) -> None:
+        self.history = history
+        self.session = session
 
     @classmethod
     def around(cls, root: Message, session: Session, slack: SlackSource, github: GitHubSource) -> Self:

@@ -1,7 +1,6 @@
 """What became of one author's messages in a channel, in earlier runs and in this one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Literal
@@ -26,17 +25,19 @@ HOUR = timedelta(hours=1)
 _MOST_THREADS = 10
 
 
-@dataclass(frozen=True)
 class FilingHistory:
-    # Oldest first, from an hour before the first that may need filer.
-    messages: Sequence[Message]
-    settings: Settings
-    slack: SlackSource
-    github: GitHubSource
-    # By ts, for this run only: each message's fate, its new issue, and those copied into another's issue.
-    fates: dict[str, Fate] = field(default_factory=dict)
-    made: dict[str, Join] = field(default_factory=dict)
-    copied: set[str] = field(default_factory=set)
+    def __init__(
+        self, messages: Sequence[Message], settings: Settings, slack: SlackSource, github: GitHubSource
+    ) -> None:
+        # Oldest first, from an hour before the first that may need filing.
+        self.messages = messages
+        self.settings = settings
+        self.slack = slack
+        self.github = github
+        # By ts, for this run only: each message's fate, its new issue, and those copied into another's issue.
+        self.fates: dict[str, Fate] = {}
+        self.made: dict[str, Join] = {}
+        self.copied: set[str] = set()
 
     @cached_property
     def alerts(self) -> dict[str, Alert]:
@@ -68,15 +69,15 @@ class FilingHistory:
             logged = self.github.write_log().numbers(names.alert(alert.fingerprint))[-1:]
             join = self._open_issue(self.copies_of(message), logged)
             if join is None or alert.is_over:
-                return join and replace(join, ts=message.ts, reason="over")
+                return join and join._replace(ts=message.ts, reason="over")
             has_room = isinstance(join.to, str) or len(ties_on(join.to, self.github)) < _MOST_THREADS
-            return replace(join, ts=message.ts, reason="again", is_tied=has_room)
+            return join._replace(ts=message.ts, reason="again", is_tied=has_room)
         first = self.start_of(message)
         if not (join := self._open_issue([first] if first else [])):
             return None
         is_cited = isinstance(join.to, Issue) and cited_on(join.to, self.github)(message)
-        return replace(
-            join, ts=message.ts, reason="copied" if is_cited or message.ts in self.copied else "rest"
+        return join._replace(
+            ts=message.ts, reason="copied" if is_cited or message.ts in self.copied else "rest"
         )
 
     def start_of(self, message: Message) -> Message | None:

@@ -1,14 +1,12 @@
 """Says that a message is added to an earlier message's issue, and why."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from onrecord.keys.triggers import SlackThread
 from onrecord.records.github import Issue
 
 
-@dataclass(frozen=True)
-class Join:
+class Join(NamedTuple):
     # Of the message that joins.
     ts: str
     # "again": an alert repeats. "over": it has ended. "rest": a person continues their report.

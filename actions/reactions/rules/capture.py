@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from actions.model.questions import Model
 from actions.reactions.issue_layout import lay_out
@@ -24,8 +24,7 @@ from safe_outputs.templates.reactions import Copied, Quote, Source
 from safe_outputs.wordless import wordless_subject
 
 
-@dataclass(frozen=True)
-class Linked:
+class Linked(NamedTuple):
     """An issue that exists, or one that is filed earlier in this run."""
 
     number: int | str

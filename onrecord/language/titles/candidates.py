@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.titles.filler import pattern_of, tidied
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.titles.phrasing import forms_of, reworded
@@ -28,9 +29,9 @@ _END = pattern_of(
     rf"|(?:and|or|so) {_OPENER}|and (?:\w+ed|(?:am )?get\w*|got) |(?:because|but(?! not)|so that|since"
     r"|such as|e\.g\.?|i\.e\.?|which|where|while|(?:even )?(?:if|though|when)|in order|instead|rather) )"
 )
-_LAST_RESORT = re.compile(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")
+_LAST_RESORT = lazy_regex(r", |(?<!ed)(?<!ing) (?=(?:that|with(?:out)?|using|for|in|on|from|at|as|by|and) )")
 # "Export[ (the blue button)] hangs"
-_ASIDE = re.compile(r"(?<! of| to|the|hat) \((?!except|only|not )[^\W\d][^()_]*\)(?=[ ,.?:]|$)")
+_ASIDE = lazy_regex(r"(?<! of| to|the|hat) \((?!except|only|not )[^\W\d][^()_]*\)(?=[ ,.?:]|$)")
 # "Sync[ actually] hangs[, see https://a.test]"
 _NOISE = pattern_of(
     r" \((?:i |maybe|probably|http)[^()]*\)|```| (?:actually|really|basically|simply|currently)(?= )"
@@ -50,7 +51,7 @@ _FAILED = pattern_of(
     r"(?:\b(?:g[eo]t|see|fac|hav|hit|receiv|encounter|into|with\b|this|following|it )|, an)\w* "
     r"(?:(?!no |any |without )\S+ ){0,3}\w{0,40}(?:error|exception)|\b(?:it|this|but|and)(?: is)? fail"
 )
-_ENCLOSED = re.compile(r'^[("]([^()"]*?)[.?]?[)"]$')
+_ENCLOSED = lazy_regex(r'^[("]([^()"]*?)[.?]?[)"]$')
 _INDIRECT_QUESTION = pattern_of(r"\b(?:if|whether|how|is there) |^(?:is|are|does) (?!not)")
 _QUESTION_WORD = pattern_of(r"\b(?:how|wh[yoai]\w*|any\w*|is|are|can|[cw]ould|should|do|does|you)\b")
 

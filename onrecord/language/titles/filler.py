@@ -2,6 +2,7 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.titles.vocabulary import PROBLEM
 from onrecord.language.topic_words import topic_words
 from onrecord.markup.redaction import redact_contact_details
@@ -25,7 +26,7 @@ _PLEASE = r"(?:please|pls|plz)"
 
 def pattern_of(*choices: str, then: str = "") -> re.Pattern[str]:
     """An apostrophe in a choice may be straight, curly or left out."""
-    return re.compile(f"(?:{'|'.join(choices)}){then}".replace("'", "['’]?"), re.IGNORECASE)
+    return lazy_regex(f"(?:{'|'.join(choices)}){then}".replace("'", "['’]?"), re.IGNORECASE)
 
 
 # "[Hi all, ][quick question: ][can you file a bug for ]slow search"
@@ -75,10 +76,10 @@ _CLOSING = pattern_of(
     then=r"[\s.!?]*$",
 )
 _ASKS_TO_FILE = pattern_of(rf"{ASK} {_FILE} {_RECORD}")
-_URL = re.compile(r"https?://(?:www\.)?([^\s?#]+)\S*")
-_LEAD_IN = re.compile(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
+_URL = lazy_regex(r"https?://(?:www\.)?([^\s?#]+)\S*")
+_LEAD_IN = lazy_regex(r"([^,:—–]{1,50}?)(?:[,:] | ?[—–] ?| - )")
 # In any language: up to three words and a comma, with no figure or acronym among them.
-_GREETING = re.compile(r"[^\W\d_]{2,12}(?: [A-Z]?[^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
+_GREETING = lazy_regex(r"[^\W\d_]{2,12}(?: [A-Z]?[^\W\dA-Z_]{1,12}){0,2}(?:[,!] |[、，！])(?=.{12})")
 # A polite phrase is short. Looking no further keeps the cost linear.
 _REACH, MOST_LAYERS = 120, 30
 

@@ -2,6 +2,7 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.titles.filler import without_decoration
 from onrecord.language.titles.message_parts import MessageParts
 from onrecord.language.topic_words import topic_words
@@ -9,9 +10,9 @@ from onrecord.markup.cleaning import clean_line
 from onrecord.markup.from_slack.tree import FORWARD, PREVIEW
 
 _MOST_LINES, _MOST_DETAILS = 20, 4
-_LABEL = re.compile(r"^\*\*([^*\n]{1,40})\*\*\n(?!\n)", re.MULTILINE)
-_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|heic)$|^screen ?shot", re.IGNORECASE)
-_AUTOMATIC_NAME = re.compile(
+_LABEL = lazy_regex(r"^\*\*([^*\n]{1,40})\*\*\n(?!\n)", re.MULTILINE)
+_PICTURE = lazy_regex(r"\.(?:png|jpe?g|gif|webp|heic)$|^screen ?shot", re.IGNORECASE)
+_AUTOMATIC_NAME = lazy_regex(
     r"(?i)(?:screen ?shot|screen recording|cleanshot|image|img|untitled|pasted)(?![a-z])[^a-z]*"
     r"(?:at [^a-z]*)?(?:[ap]m)?\.?\w{0,4}$"
 )

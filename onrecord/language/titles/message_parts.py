@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.rendered_message import RenderedMessage
 from onrecord.language.sentence_splitting import split_sentences
 from onrecord.language.titles.filler import without_greeting, without_polite_opening
@@ -14,39 +15,39 @@ from onrecord.language.topic_words import topic_words
 from onrecord.markup.cleaning import clean
 from onrecord.markup.from_slack.tree import CAPTIONS
 
-_FENCE = re.compile(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
-_MENTION = re.compile(r"\*\*(@[^*\n]{1,80})\*\*")
-_CODE_WITH_A_MARK = re.compile(r"`([^`\s]{1,60}[?!])`")
-_STEP = re.compile(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
+_FENCE = lazy_regex(r"[> ]*(`{3,}+|~{3,}+)[^`]*$")
+_MENTION = lazy_regex(r"\*\*(@[^*\n]{1,80})\*\*")
+_CODE_WITH_A_MARK = lazy_regex(r"`([^`\s]{1,60}[?!])`")
+_STEP = lazy_regex(r"(?:[0-9]{1,2}[.)]|[-•◦*]) ")
 # Holds a name of several words together while the words around it are trimmed.
 _NAME_SPACE = "\ue000"
 # A message makes its point early. Pasted output is searched to its end.
 _MOST_LINES, _MOST_SENTENCES, _LONGEST_LINE = 60, 40, 2000
-_ENGLISH = re.compile(r"\b(?:the|is|are|and|it|you|with|this|that|when|not|have|to|of|for)\b", re.IGNORECASE)
+_ENGLISH = lazy_regex(r"\b(?:the|is|are|and|it|you|with|this|that|when|not|have|to|of|for)\b", re.IGNORECASE)
 # It says "[Card was declined]"
-_QUOTED_ERROR = re.compile(
+_QUOTED_ERROR = lazy_regex(
     r"(?i)\b(?:errors?|exception|warning|says|saying|get(?:ting)?|got|fail\w+ with)\b[^\"“`.]{0,40}[\"“`]+\s*"
     r"([^\W\d_][^\"”`\n]* [^\"”`\n]* [^\"”`\n]+)"
 )
 # {"msg": "[replica slot is gone]"}
-_LOGGED = re.compile(r"\"(?:\w*[Mm]essage|msg|error\w*)\": ?\"((?:[^\"\\]|\\.){12,})")
-_ROUTINE = re.compile(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
-_SOURCE_CODE = re.compile(
+_LOGGED = lazy_regex(r"\"(?:\w*[Mm]essage|msg|error\w*)\": ?\"((?:[^\"\\]|\\.){12,})")
+_ROUTINE = lazy_regex(r"(?:^|[\s\[|:=\"])(?:INFO|DEBUG|TRACE)\b|(?:^|\[|level\W+)(?i:info|debug)\b")
+_SOURCE_CODE = lazy_regex(
     r"^[(#/\"]|[{;,(]$| = |^\w+=\S+$| -> |\b(?:throw|raise|catch|except|import|def|class) "
 )
 # "at save (cart.js:12)"
-_FRAME = re.compile(
+_FRAME = lazy_regex(
     r"Traceback \(most recent|File \".*\", line [0-9]|at \S+ ?\(.*\)$|at \S+:[0-9]+"
     r"|goroutine [0-9]|During handling of the above|The above exception was"
 )
 # "Caused by: java.io.[IOException: disk full]"
-_EXCEPTION = re.compile(
+_EXCEPTION = lazy_regex(
     r"(?:Uncaught |Caused by: |Exception in thread \"[^\"]*\" |E +)?(?:[a-z_][\w$]*\.)*"
     r"((?:[A-Z][\w:.]{0,80})?(?:Error|Exception|Timeout)(?: \[\w+\])?(?:: .*|$)"
     r"|(?:panic|fatal(?: error)?|error(?:\[\w+\]| \w+[0-9])?|FATAL|ERROR): .+)"
 )
-_LEVEL = re.compile(r"\b(?:ERROR|FATAL|CRITICAL|FAILED|ERR!?)[\]: ]+(?=\S)")
-_TROUBLE = re.compile(
+_LEVEL = lazy_regex(r"\b(?:ERROR|FATAL|CRITICAL|FAILED|ERR!?)[\]: ]+(?=\S)")
+_TROUBLE = lazy_regex(
     r"(?i)(?<!\b0 )(?<!\bno )(?:error|fail)(?!\w*\W{1,3}0\b)|exception|fatal|denied|refused|timed? ?out"
     r"|not found|c(?:an|ould) ?not|unable|\bfault"
 )

@@ -8,7 +8,7 @@ from onrecord.language.titles.vocabulary import PROBLEM, WORKS
 # Not "only", "rarely" or "reply".
 _LY = r"\w{5,}ly|really"
 _ADVERBS = rf"(?: (?:{_LY}|also|still|just|now|been|keep|seem to be|started|stuck))*"
-_WE = rf"(?:(?:i|we)(?:'m|'re|'ve|'d| am| are| have| was| were| had| would)?|am){_ADVERBS}"
+_WE = rf"(?:(?:i|we)(?:'(?:m|re|ve|d)| (?:am|are|have|was|were|had|would))?|am){_ADVERBS}"
 _ANYONE = r"(?:(?:is|has|have|does|do|did|can|could) )?(?:(?:any|some) ?(?:one|body)|you)(?: \w+)??"
 _TROUBLE = r"(?!to |no )(?:\S+ ){0,3}\w{0,40}(?:error|issue|problem|exception|trouble|bug|warning|failure)"
 # Asks who knows. It holds no noun, since "the form doesn't ask which account" is a report.

@@ -2,12 +2,14 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
+
 
 def _any(english: str, unspaced: str = "(?!)") -> re.Pattern[str]:
     """Whole words, with any or no apostrophe; a line break is a `|`. Then scripts that have no spaces."""
     lines = (line.strip().removeprefix("|") for line in english.strip().splitlines())
     words = "|".join(lines).replace("'", "['’]?")
-    return re.compile(rf"\b(?:{words})(?!\w)|{unspaced}", re.IGNORECASE)
+    return lazy_regex(rf"\b(?:{words})(?!\w)|{unspaced}", re.IGNORECASE)
 
 
 PROBLEM = _any(
@@ -104,4 +106,4 @@ LEANS_BACK = _any(
     """,
     r"我也|私も|同じ|저도",
 )
-POINTS_UP = re.compile(r"\^|☝|👆|\babove\b", re.IGNORECASE)
+POINTS_UP = lazy_regex(r"\^|☝|👆|\babove\b", re.IGNORECASE)

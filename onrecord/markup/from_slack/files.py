@@ -2,6 +2,7 @@
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.fields import Json, child, children, count, string
 from onrecord.markup.from_slack.mrkdwn_inline import unescaped, with_links
 from onrecord.markup.from_slack.tree import (
@@ -27,7 +28,7 @@ _UNAVAILABLE = {
 }
 # As long as a message may be.
 _LONGEST_EMAIL = 40_000
-_REPLY_PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv|tr|rv|res|enc) ?: *|\[ext(?:ernal)?\] *)+", re.I)
+_REPLY_PREFIXES = lazy_regex(r"^(?:(?:re|fwd?|aw|wg|sv|tr|rv|res|enc) ?: *|\[ext(?:ernal)?\] *)+", re.I)
 
 
 def read_file(file: Json) -> list[Block]:

@@ -1,7 +1,6 @@
 """Emphasis, code, links and mentions in Slack's mrkdwn."""
 
-import re
-
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.dates import date_text
 from onrecord.markup.from_slack.emoji import SHORTCODES, emoji_for, with_emoji
 from onrecord.markup.from_slack.names import NameLookup, mention
@@ -12,10 +11,10 @@ _REFERENCE = rf"{MENTION}|<(?:[A-Za-z][\w+.-]{{0,30}}://|mailto:|tel:)[^<>\s|]+(
 _URL = r"https?://(?:(?!&[lg]t;)[^\s<>`\"|\u3000-\u303f\uff00-\uffef])+"
 _CODE = r"`[^`\n]+`"
 
-_REFERENCES = re.compile(f"({_REFERENCE})")
-_URLS = re.compile(_URL)
+_REFERENCES = lazy_regex(f"({_REFERENCE})")
+_URLS = lazy_regex(_URL)
 # The look-ahead lets the search pass over ordinary letters quickly.
-_TOKENS = re.compile(rf"(?=[<`:*_~\nh])(?:{_REFERENCE}|{_CODE}|{_URL}|{SHORTCODES}|\*+|_+|~+|\n)")
+_TOKENS = lazy_regex(rf"(?=[<`:*_~\nh])(?:{_REFERENCE}|{_CODE}|{_URL}|{SHORTCODES}|\*+|_+|~+|\n)")
 _STYLES = {"*": BOLD, "_": ITALIC, "~": STRIKE}
 
 

@@ -1,9 +1,9 @@
 """The markdown block, in which apps send standard Markdown."""
 
-import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.emoji import with_emoji
 from onrecord.markup.from_slack.mrkdwn_inline import MENTION, read_reference, with_links
 from onrecord.markup.from_slack.names import NameLookup
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
-_MENTION = re.compile(MENTION)
+_MENTION = lazy_regex(MENTION)
 _STYLES = {"strong": BOLD, "em": ITALIC, "s": STRIKE}
 
 

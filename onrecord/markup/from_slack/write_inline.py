@@ -9,19 +9,20 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from string import punctuation
 
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.from_slack.tree import BOLD, ITALIC, STRIKE, SlackSpan
 from onrecord.markup.literal import code_span, escape_inline, guard_line
 from onrecord.markup.urls import link_target
 
 _MARKS = ((STRIKE, "~~"), (BOLD, "**"), (ITALIC, "*"))
-_PIECES = re.compile(r"[^\W_]+|\s+|.")
+_PIECES = lazy_regex(r"[^\W_]+|\s+|.")
 # With no style to give way, only the spaces at its edges need to be apart.
-_UNSTYLED_PIECES = re.compile(r"\s+|.*\S")
-_BARE_URL = re.compile(
+_UNSTYLED_PIECES = lazy_regex(r"\s+|.*\S")
+_BARE_URL = lazy_regex(
     r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}(?:[/?][\w/.?=&%#+:-]*[A-Za-z0-9/])?", re.ASCII
 )
-_UNSAFE_IN_URL = re.compile(r"[\x00-\x1f()\x7f]")
-_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_UNSAFE_IN_URL = lazy_regex(r"[\x00-\x1f()\x7f]")
+_ENTITY_START = lazy_regex(r"&(?=#?\w+;)")
 
 
 def write_inline(spans: Sequence[SlackSpan]) -> str:
