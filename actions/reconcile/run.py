@@ -159,6 +159,8 @@ class ReconcilerRun:
         return self._scan.has_missed(channel_id, root_ts)
 
     def _expired(self, conversations: Sequence[Exchange]) -> dict[str, str]:
+        if not self._window.saved_state.carried:
+            return {}
         shown = {remark.id for each in conversations for remark in each.remarks}
         expired: dict[str, str] = {}
         for source_key, remarks in self._window.saved_state.carried.items():

@@ -1,7 +1,7 @@
 """Finds the issues that a Slack message names. An ambiguous number does not count."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from onrecord.core.lazy_regex import lazy_regex
@@ -11,6 +11,7 @@ from onrecord.records.github import Issue
 from onrecord.records.slack import Message
 
 MatchedBy = Literal["issue_url", "issue_number", "title"]
+Words = tuple[str, ...]
 
 _NUMBER = lazy_regex(
     r"(?:(?<![\w/.-])(?<!#)(?P<repository>[\w.-]{1,40}/[\w.-]{1,100}) ?#"
@@ -54,6 +55,7 @@ _AFTER_AN_AMOUNT = lazy_regex(
     re.IGNORECASE,
 )
 _ELSEWHERE = lazy_regex(r" (?:in|on|from) (?:the )?([a-z0-9][a-z0-9.-]*/[\w.-]*\w)")
+_NUMBER_IN_A_LINK = lazy_regex(r"/(?:issues|pull|discussions)/([0-9]+)(?![\w-])|/([0-9]+)/?(?=[?#]|$)")
 _HIGHEST_RANK = 10
 
 _TITLE_PREFIX = lazy_regex(r"^\[[^\]]{1,30}\]\s*")
@@ -79,13 +81,14 @@ class IssueReferences:
     def __init__(self, repository: str, server_url: str, titled: Iterable[Issue] = ()) -> None:
         self._repository = repository
         self._server_url = server_url
-        # By their first words, so that a message costs the same however many issues there are.
-        self._titles: dict[tuple[str, ...], dict[str, list[int]]] = {}
+        self._titles: dict[Words, list[int]] = {}
+        # By a title's first words, so that a message costs the same however many issues there are.
+        self._lengths: dict[Words, set[int]] = {}
         for issue in titled:
-            words = _WORD.findall(without_prefix(issue.title).casefold())
+            words = tuple(_WORD.findall(without_prefix(issue.title).casefold()))
             if len(words) >= _SHORTEST_TITLE:
-                alike = self._titles.setdefault(tuple(words[:_SHORTEST_TITLE]), {})
-                alike.setdefault(f" {' '.join(words)} ", []).append(issue.number)
+                self._titles.setdefault(words, []).append(issue.number)
+                self._lengths.setdefault(words[:_SHORTEST_TITLE], set()).add(len(words))
 
     def issues_in(self, message: Message, *, is_home: bool = True) -> dict[int, MatchedBy]:
         """A bare `#12` counts only with `is_home`, in the channel's own repository."""
@@ -107,21 +110,17 @@ class IssueReferences:
         if not message.text or message.attachments or message.is_from_bot:
             return True
         text = message.text.casefold()
-        return bool(_HINT.search(text) or self._title_starts(_WORD.findall(text.replace("&amp;", " "))))
-
-    def _title_starts(self, words: list[str]) -> set[tuple[str, ...]]:
-        return self._titles.keys() & zip(words, words[1:], words[2:], strict=False)
+        if _HINT.search(text):
+            return True
+        return not self._lengths.keys().isdisjoint(_starts(_WORD.findall(text.replace("&amp;", " "))))
 
     def _by_title(self, prose: str) -> list[int]:
-        words = _WORD.findall(prose.casefold())
-        if not (starts := self._title_starts(words)):
-            return []
-        text = f" {' '.join(words)} "
+        words = tuple(_WORD.findall(prose.casefold()))
         found = {
-            title: numbers
-            for start in starts
-            for title, numbers in self._titles[start].items()
-            if title in text
+            f" {' '.join(title)} ": self._titles[title]
+            for place, start in enumerate(_starts(words))
+            for length in self._lengths.get(start, ())
+            if (title := words[place : place + length]) in self._titles
         }
         longest = (title for title in found if not any(title in other != title for other in found))
         return sorted(found[title][0] for title in longest if len(found[title]) == 1)
@@ -147,9 +146,12 @@ class IssueReferences:
         )
 
 
+def _starts(words: Sequence[str]) -> Iterator[Words]:
+    """Each run of as many words as the shortest title has."""
+    return zip(words, words[1:], words[2:], strict=False)
+
+
 def _labels_a_link(number: str, urls: Sequence[str]) -> bool:
     """A link shows only its label, and then its address decides."""
     return any(
-        re.search(rf"/(?:issues|pull|discussions)/{number}(?![\w-])|/{number}/?(?:[?#]|$)", url)
-        for url in urls
-    )
+number in found for url in urls for found in _NUMBER_IN_A_LINK.findall(url))

@@ -58,5 +58,6 @@ def is_hedged(sentence: Sentence) -> bool:
     """A wish, a guess, a condition, or somebody else's words."""
     firm = None if "promises" in sentence.vocabulary else _DESPITE_IT.search(sentence.words)
     stated = _EMBEDDED_QUESTION.sub("", firm[1] if firm else ", ".join(sentence.clauses))
-    is_unsure = not _HEDGE_WORDS.isdisjoint(_AN_ASIDE.sub(r"\1", stated).replace(",", "").split())
+    promised = found[1] if (found := _AN_ASIDE.match(stated)) else stated
+    is_unsure = not _HEDGE_WORDS.isdisjoint(promised.replace(",", "").split())
     return is_unsure or bool(_HEDGE.search(stated) or _HEARSAY.search(sentence.words))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
 from dateutil import parser
-from dateutil.relativedelta import FR, MO, relativedelta
+from dateutil.relativedelta import FR
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -44,8 +44,8 @@ def weekdays_in(text: str) -> tuple[int, ...]:
 
 def coming(weekday: int, today: date, *, next_week: bool = False) -> date:
     """It may be today."""
-    start = today + relativedelta(days=1, weekday=MO) if next_week else today
-    return start + relativedelta(weekday=weekday)
+    ahead = weekday - today.weekday()
+    return today + timedelta(days=ahead + 7 if next_week else ahead % 7)
 
 
 def near_day(text: str, today: date) -> date:

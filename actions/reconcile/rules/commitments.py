@@ -111,8 +111,9 @@ class Commitment:
             return False
         if "<@" in parent.text and f"<@{self.owner}" not in parent.text and assents(self.words):
             return False
-        is_about_it = self.about is parent or not self.topics or self.topics & topics_in(parent.text)
-        return bool(is_about_it) and prompt_in(parent.text).wants_work
+        if not prompt_in(parent.text).wants_work:
+            return False
+        return self.about is parent or not self.topics or bool(self.topics & topics_in(parent.text))
 
     @property
     def is_a_joke(self) -> bool:
@@ -153,10 +154,12 @@ def commitments_in(
         if remark in opinions:
             opinion = opinions[remark]
             signals = (signals or [opinion]) if opinion else [each for each in signals if each.deadline]
-        signals = _merged(signals)
-        if not (remark.is_bot or remark in opinions or any(each.kind in PROMISES for each in signals)):
+        if len(signals) > 1:
+            signals = _merged(signals)
+        is_promised = signals and any(each.kind in PROMISES for each in signals)
+        if not (remark.is_bot or remark in opinions or is_promised) and (loose := loose_promises_in(remark.text)):
             known = {each.statement for each in signals}
-            signals += [each for each in loose_promises_in(remark.text) if each.statement not in known]
+            signals += [each for each in loose if each.statement not in known]
         for ordinal, signal in enumerate(signals):
             commitment = _commitment(signal, ordinal, remark, parent, conversation, zone_of)
             commitment.is_one_of_several = len(signals) > 1
@@ -173,13 +176,15 @@ def parent_of(conversation: Exchange, position: int) -> Remark | None:
     remarks = conversation.remarks
     if position == 0:
         return conversation.follows
-    author, others = remarks[position].author, []
+    author, last = remarks[position].author, None
     for earlier in reversed(remarks[max(0, position - _NEARBY) : position]):
         if earlier.author != author or author is None:
-            others.append(earlier)
-        elif others:
+            if f"@{author}" in earlier.text:
+                return earlier
+            last = last or earlier
+        elif last:
             break
-    return next((each for each in others if f"@{author}" in each.text), others[0] if others else None)
+    return last
 
 
 def _merged(signals: Sequence[Signal]) -> list[Signal]:

@@ -21,6 +21,7 @@ _OTHER_TRACKER = re.compile(
 )
 # Far quicker to look for.
 _TRACKER_CUE = re.compile(r"[-#/][0-9]|\.(?:app|net|asana)")
+_NUMBER = re.compile(r"\b[0-9]+\b")
 _COMMENT_ID = re.compile(r"#issuecomment-([0-9]+)")
 
 
@@ -69,7 +70,10 @@ class Linker:
 
     def _in_its_sentence(self, numbers: tuple[int, ...], commitment: Commitment) -> tuple[int, ...]:
         """A list of things, or a long turn in a meeting, may name an issue for another reason."""
-        own = tuple(each for each in numbers if re.search(rf"\b{each}\b", commitment.statement))
+        if not numbers:
+            return ()
+        said = _NUMBER.findall(commitment.statement)
+        own = tuple(each for each in numbers if str(each) in said)
         remark = commitment.remark
         is_long = commitment.about is remark and remark.text.count("\n") + len(remark.text) // 150 >= 2
         is_cited = remark.address in self._citing

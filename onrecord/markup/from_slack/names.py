@@ -36,7 +36,7 @@ def readable(owner_id: str | None, *candidates: str | None) -> str:
 
 def without_channel_names(mrkdwn: str) -> str:
     """For text that goes somewhere as Slack sent it."""
-    return _LABELLED_CHANNEL.sub(r"\1>", mrkdwn)
+    return _LABELLED_CHANNEL.sub(lambda found: f"{found[1]}>", mrkdwn)
 
 
 def author_of(message: Message, names: Names) -> str:
