@@ -42,9 +42,9 @@ def claims_in(plain: str) -> Claims:
     found: Claims = [(kind, sentence) for sentence in sentences if (kind := _kind(sentence, signals))]
     if all(kind == "question" for kind, _ in found):
         statements = [sentence for sentence in sentences if not sentence.endswith("?")]
-        richest = max(statements, key=lambda sentence: len(topic_words(sentence)), default="")
-        if len(topic_words(richest)) >= _FEWEST_TOPICS:
-            found.insert(0, ("summary", richest))
+        topics = {sentence: len(topic_words(sentence)) for sentence in statements}
+        if max(topics.values(), default=0) >= _FEWEST_TOPICS:
+            found.insert(0, ("summary", max(topics, key=topics.__getitem__)))
     return [
         (kind, shorten(sentence.removeprefix("- "), _LONGEST_CLAIM, at="clause"))
         for kind, sentence in found[:_MOST_CLAIMS]

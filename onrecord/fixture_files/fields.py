@@ -42,10 +42,10 @@ def words(value: Any) -> str | None:
 def slack_id(value: Any, what: str) -> str | None:
     if isinstance(value, dict):
         value = value.get("id")
-    if value is None or value == "":
-        return None
     if isinstance(value, str) and (checked := _checked_id(value)):
         return checked
+    if value is None or value == "":
+        return None
     raise OddRecord(f"a {what} id that is not one")
 
 
@@ -55,13 +55,13 @@ def _checked_id(value: str) -> str | None:
 
 
 def timestamp(value: Any) -> str | None:
+    if isinstance(value, str) and _TS.fullmatch(stripped := value.strip()):
+        return stripped
     if value is None or value == "":
         return None
     # A double tells microseconds apart until the year 2242, so no digit of a numeric ts is lost.
     if type(value) in (int, float) and 0 <= value < 1e11:
-        value = f"{value:.6f}"
-    if isinstance(value, str) and _TS.fullmatch(value := value.strip()):
-        return value
+        return timestamp(f"{value:.6f}")
     raise OddRecord("a timestamp that is not like 1710000000.000100")
 
 

@@ -10,7 +10,7 @@ from onrecord.fixture_files.timeline import MessageCopy, Origin
 from onrecord.records.slack import Message, MessageReaction
 
 CONTENT = ("text", "blocks", "attachments", "files")
-_AS_THEY_ARE = (*CONTENT, "subtype", "metadata", "reply_count", "app_id", "bot_profile", "workflow_id")
+_AS_THEY_ARE = {*CONTENT, "subtype", "metadata", "reply_count", "app_id", "bot_profile", "workflow_id"}
 _REVISIONS = ("message_changed", "message_deleted", "message_replied")
 _REPLIES = ("replies", "slackdump_thread_replies")
 _EMOJI = re.compile(r"[^\s<>`]{1,120}")
@@ -83,7 +83,7 @@ def _read_nested(found: LoadState, origin: Origin, message: Message, raw: Raw) -
 def _message_in(found: LoadState, origin: Origin, channel_id: str, raw: Raw) -> Message:
     if not (ts := fields.ts_of(raw)):
         raise OddRecord("a message with no timestamp")
-    known = {name: value for name in _AS_THEY_ARE if (value := raw.get(name))}
+    known = {name: value for name, value in raw.items() if name in _AS_THEY_ARE and value}
     known["channel_id"], known["ts"] = channel_id, ts
     if value := raw.get("thread_ts"):
         known["thread_ts"] = timestamp(value)
@@ -95,22 +95,23 @@ def _message_in(found: LoadState, origin: Origin, channel_id: str, raw: Raw) -> 
         known["bot_id"] = slack_id(value, "bot")
     if (value := _author_name(raw)) and value not in (known.get("user_id"), known.get("bot_id")):
         known["author_name"] = value
-    if value := fields.link(raw.get("permalink")):
+    if "permalink" in raw and (value := fields.link(raw["permalink"])):
         known["permalink"] = value
     if value := raw.get("reactions"):
         known["reactions"] = _reactions_in(found, origin, ts, value)
     # Before 2018 a message had one file.
-    if value := inner(raw, "file"):
+    if "file" in raw and (value := inner(raw, "file")):
         known.setdefault("files", [value])
     return Message.model_validate(known)
 
 
 def _author_name(raw: Raw) -> str | None:
-    return fields.words(
-        first(raw, "author_name", "username", "user_name")
-        or first(inner(raw, "user_profile"), "real_name", "display_name", "name")
-        or inner(raw, "bot_profile").get("name")
-    )
+    name = first(raw, "author_name", "username", "user_name")
+    if not name and "user_profile" in raw:
+        name = first(inner(raw, "user_profile"), "real_name", "display_name", "name")
+    if not name and "bot_profile" in raw:
+        name = inner(raw, "bot_profile").get("name")
+    return fields.words(name)
 
 
 def _reactions_in(found: LoadState, origin: Origin, ts: str, listed: Any) -> list[MessageReaction]:

@@ -1,6 +1,7 @@
 """A Slack message rendered as text, which is the input to titles, summaries and excerpts."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
@@ -35,8 +36,10 @@ class RenderedMessage(BaseModel):
 
     def without(self, secrets: Sequence[str]) -> Self:
         """A known secret may look like nothing, and once wording has cut it, no later check would find it."""
-        texts = {name: getattr(self, name) for name in ("markdown", "plain", "subject")}
-        update = {name: text and redact_source(text, secrets) for name, text in texts.items()}
-        fields = tuple(FormField(*(redact_source(text, secrets) for text in each)) for each in self.fields)
-        is_same = update == texts and fields == self.fields
-        return self if is_same else self.model_copy(update={**update, "fields": fields})
+        texts = {self.markdown, self.plain, self.subject, *chain.from_iterable(self.fields)}
+        redacted = {text: text and redact_source(text, secrets) for text in texts}
+        if all(text == left for text, left in redacted.items()):
+            return self
+        update = {name: redacted[getattr(self, name)] for name in ("markdown", "plain", "subject")}
+        fields = tuple(FormField(*(redacted[text] for text in each)) for each in self.fields)
+        return self.model_copy(update={**update, "fields": fields})

@@ -40,7 +40,10 @@ def defused(spans: list[Span], server_url: str) -> list[Span]:
     server = host_of(server_url)
     spans = merged(part for span in spans for part in _with_bare_links(span))
     spans = rewrite_links(spans, lambda link, label: _without_backlink(link, label, server))
-    return without_live_text(merged(_without_closing_keywords(map(_writable, spans))))
+    spans = [_writable(span) for span in spans]
+    if any(span.link and span.link.is_deliberate for span in spans):
+        spans = list(_without_closing_keywords(spans))
+    return without_live_text(merged(spans))
 
 
 def without_live_text(spans: list[Span]) -> list[Span]:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.core.invisible import strip_invisible
@@ -61,7 +61,7 @@ def text_of(spans: Iterable[Span]) -> str:
 
 def merged(spans: Iterable[Span]) -> list[Span]:
     kept = [span for span in spans if span.text]
-    if len(kept) < 2:
+    if len(kept) < 2 or not any(map(eq, map(_LOOK, kept), map(_LOOK, kept[1:]))):
         return kept
     runs = [list(run) for _, run in groupby(kept, key=_LOOK)]
     return [run[0] if len(run) == 1 else run[0].saying(text_of(run)) for run in runs]

@@ -65,8 +65,11 @@ def signals_in(text: str, parent: str | None = None) -> list[Signal]:
 
 def loose_promises_in(text: str) -> list[Signal]:
     """Each sentence in which the author says what they may do, however it is hedged."""
-    loose = filter(promises.may_be_made_in, sentences_in(text))
-    return [replace(_promise(each), is_loose=True) for each in loose if not is_an_errand(each)][:_MOST_SIGNALS]
+    return [
+        replace(_promise(each), is_loose=True)
+        for each in sentences_in(text)
+        if promises.may_be_made_in(each) and not is_an_errand(each)
+    ][:_MOST_SIGNALS]
 
 
 @lru_cache(maxsize=4096)  # Many replies have one parent.

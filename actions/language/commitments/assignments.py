@@ -5,6 +5,7 @@ import re
 from actions.language.commitments.patterns import ADVERBS, IT, WORK_VERB, either, phrases, word_set
 from actions.language.commitments.requests import TASK
 from actions.language.commitments.sentences import Sentence, is_filler
+from onrecord.core.lazy_regex import lazy_regex
 from onrecord.language.topic_words import CHATTER
 
 _HEADING = re.compile(
@@ -50,7 +51,7 @@ _BY_NAME = re.compile(
         """
     )
 )
-_MUST = re.compile(
+_MUST = lazy_regex(
     rf"(?:please|we (?:need|have) to|we must|need to|lets|make sure|remember to|everyone|#\d+ needs to)"
     rf" {TASK}"
 )
@@ -65,7 +66,7 @@ _IMPERATIVE = phrases(
     """
 )
 # With a "please" or no question mark, it is no real question.
-_POLITELY = re.compile(rf"\b(?:can|could|would|will) you (?:please |kindly )?{TASK}")
+_POLITELY = lazy_regex(rf"\b(?:can|could|would|will) you (?:please |kindly )?{TASK}")
 _POLITE_PHRASES = word_set("please kindly thanks thx ta cheers")
 _GIVEN_OUT_CUES = word_set(
     """

@@ -6,6 +6,8 @@ on sentences with one of them. A test proves that every match has one, and says 
 
 import re
 
+from onrecord.core.lazy_regex import lazy_regex
+
 
 def either(lines: str) -> str:
     """A line break is a `|`, which is written out where a group runs on."""
@@ -14,7 +16,7 @@ def either(lines: str) -> str:
 
 def phrases(lines: str) -> re.Pattern[str]:
     """Any of them, as whole words."""
-    return re.compile(rf"(?<![\w@-]){either(lines)}(?![\w-])")
+    return lazy_regex(rf"(?<![\w@-]){either(lines)}(?![\w-])")
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -157,7 +157,8 @@ def commitments_in(
         if len(signals) > 1:
             signals = _merged(signals)
         is_promised = signals and any(each.kind in PROMISES for each in signals)
-        if not (remark.is_bot or remark in opinions or is_promised) and (loose := loose_promises_in(remark.text)):
+        loose = () if remark.is_bot or remark in opinions or is_promised else loose_promises_in(remark.text)
+        if loose:
             known = {each.statement for each in signals}
             signals += [each for each in loose if each.statement not in known]
         for ordinal, signal in enumerate(signals):

@@ -10,7 +10,7 @@ from itertools import groupby
 from string import punctuation
 
 from onrecord.core.lazy_regex import lazy_regex
-from onrecord.markup.from_slack.tree import BOLD, ITALIC, STRIKE, SlackSpan
+from onrecord.markup.from_slack.tree import BOLD, ITALIC, STRIKE, SlackSpan, text_of
 from onrecord.markup.literal import code_span, escape_inline, guard_line
 from onrecord.markup.urls import link_target
 
@@ -36,6 +36,10 @@ def write_inline(spans: Sequence[SlackSpan]) -> str:
 
 
 def _line(spans: list[SlackSpan]) -> str:
+    if not any(span.style or span.url or span.is_code for span in spans):
+        text = text_of(spans).rstrip()
+        words = text.lstrip()
+        return _indented(escape_inline(words), text.removesuffix(words))
     pieces = [piece for span in _merged(spans) for piece in _pieces(span)]
     while pieces and pieces[-1].text.isspace():
         pieces.pop()
@@ -53,9 +57,13 @@ def _line(spans: list[SlackSpan]) -> str:
             _written(span, before, after),
             marks[::-1] * (after.style != span.style),
         ]
+    return _indented("".join(written), indent)
+
+
+def _indented(line: str, indent: str) -> str:
     # Markdown would drop an indent, or read it as code. One space is what follows a code block.
     margin = "" if indent == " " else "\N{NO-BREAK SPACE}" * len(indent.expandtabs(4))
-    return guard_line(margin + "".join(written))
+    return guard_line(margin + line)
 
 
 def _merged(spans: Iterable[SlackSpan]) -> list[SlackSpan]:
