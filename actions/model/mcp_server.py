@@ -1,4 +1,4 @@
-"""Serves tools over MCP, on standard input and output."""
+"""Serves tools over MCP."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -12,7 +12,9 @@ from actions.model.tool_client import Offered, Result
 from onrecord import __version__
 
 
-def serve(listing: Callable[[], Sequence[Offered]], call: Callable[[str, dict[str, Any]], Result]) -> None:
+def server_of(
+    listing: Callable[[], Sequence[Offered]], call: Callable[[str, dict[str, Any]], Result]
+) -> Server[Any]:
     async def list_tools(*_: Any) -> types.ListToolsResult:
         tools = [
             types.Tool(name=name, description=about, input_schema=schema) for name, about, schema in listing()
@@ -26,8 +28,13 @@ def serve(listing: Callable[[], Sequence[Offered]], call: Callable[[str, dict[st
             text, is_error = await asyncio.to_thread(call, request.name, request.arguments or {})
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
+    return Server("onrecord", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+def serve(server: Server[Any]) -> None:
+    """On standard input and output."""
+
     async def run() -> None:
-        server = Server("onrecord", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

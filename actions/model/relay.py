@@ -1,10 +1,10 @@
 """The MCP server that a command-line engine starts. It passes each call on to the job's tools."""
 
-import gc
 import sys
 from pathlib import Path
 
 from actions.model.job import Address, EngineJob
+from actions.model.quick_imports import make_imports_quick
 from actions.model.tool_client import ToolClient
 
 SERVER = "onrecord"
@@ -18,8 +18,8 @@ def relay_command(job: EngineJob) -> tuple[str, list[str]]:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # As in the worker.
-    from actions.model.mcp_server import serve
+    make_imports_quick()
+    from actions.model.mcp_server import serve, server_of
 
     client = ToolClient(Address.model_validate_json(Path(sys.argv[1]).read_bytes()))
-    serve(client.tools, client.call)
+    serve(server_of(client.tools, client.call))

@@ -1,6 +1,5 @@
 """The engine's process. It reads its job from the first line of input, and prints the result."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ import threading
 from actions.model.engines import engine_named, extra_of
 from actions.model.job import Ending, EngineJob, Problem
 from actions.model.meter import LimitReachedError
+from actions.model.quick_imports import make_imports_quick
 
 
 def work(job: EngineJob) -> Ending:
@@ -32,7 +32,7 @@ def _end_with_the_job() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # An engine's imports make a great many objects, and little garbage.
+    make_imports_quick()
     given = EngineJob.model_validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_the_job, daemon=True).start()
     print(f"\n{work(given).model_dump_json()}", flush=True)

@@ -21,7 +21,7 @@ def command() -> None:
       claude mcp add onrecord -- onrecord mcp
     """
     try:
-        from actions.model.mcp_server import serve
+        from actions.model.mcp_server import serve, server_of
     except ImportError:
         raise InputError("The package mcp is missing. Install onrecord with the extra `agent`.") from None
     tools = {tool.name: tool for tool in local_tools(start())}
@@ -31,4 +31,5 @@ def command() -> None:
 
     # An orderly exit would wait for ever on the thread that reads standard input.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    serve(lambda: [Offered(tool.name, tool.description, tool.schema) for tool in tools.values()], call)
+    offered = [Offered(tool.name, tool.description, tool.schema) for tool in tools.values()]
+    serve(server_of(lambda: offered, call))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from actions.model.job import UNREACHABLE, Ending, EngineJob, Problem, Usage
 from actions.model.meter import Meter
-from actions.model.relay import SERVER, relay_command
+from actions.model.relay import SERVER
+from actions.model.tool_client import ToolClient
 
 if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions, Message, ResultMessage, SystemMessage
@@ -61,7 +62,11 @@ async def _follow(messages: "AsyncIterator[Message]", job: EngineJob) -> Ending:
 def _options(job: EngineJob) -> "ClaudeAgentOptions":
     from claude_agent_sdk import ClaudeAgentOptions
 
-    command, arguments = relay_command(job)
+    from actions.model.mcp_server import server_of
+
+    # Not through the relay, which would spend a second on imports that this process has made.
+    tools = ToolClient(job.tools)
+    server = server_of(tools.tools, tools.call)
     signing_in = {"ANTHROPIC_BASE_URL": job.base_url, "ANTHROPIC_API_KEY": job.api_key}
     instructions = Path.home() / "instructions.md"  # An argument could be too long.
     instructions.write_text(job.instructions, encoding="utf-8")
@@ -75,7 +80,7 @@ def _options(job: EngineJob) -> "ClaudeAgentOptions":
         verbatim_prompts=True,
         permission_mode="dontAsk",
         allowed_tools=[f"mcp__{SERVER}"],
-        mcp_servers={SERVER: {"type": "stdio", "command": command, "args": arguments}},
+        mcp_servers={SERVER: {"type": "sdk", "name": SERVER, "instance": server}},
         max_turns=job.limits.requests,
         max_budget_usd=job.limits.cost_usd,
         extra_args={"no-session-persistence": None},
