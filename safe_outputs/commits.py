@@ -1,10 +1,8 @@
 """Commits a patch to a branch in a bare repository, so that none of its code can run."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from onrecord.git.command import GitError, git
 from onrecord.github.remote import Remote
@@ -37,43 +35,49 @@ class ProposedCommit:
         return f"Onrecord-Key: {digest(self.key, self.patch)}"
 
 
-def check_workflows(remote: Remote, base: str) -> None:
-    """`[skip ci]` does not stop `pull_request_target`, which runs with the repository's secrets."""
-    with _fetched(remote, base) as (folder, head):
-        if names := _workflows_with(folder, head, "pull_request_target", _THE_PULLS_CODE):
+class Pusher:
+    """`folder` is empty. It holds each branch from the first time that it is needed."""
+
+    def __init__(self, remote: Remote, folder: Path) -> None:
+        git(folder, "init", "--quiet", "--bare")
+        self._remote, self._folder = remote, folder
+        self._head_of = cache(partial(remote.fetch, folder))
+
+    def check_workflows(self, base: str) -> None:
+        """`[skip ci]` does not stop `pull_request_target`, which runs with the repository's secrets."""
+        if names := _workflows_with(
+            self._folder, self._head_of(base), "pull_request_target", _THE_PULLS_CODE
+        ):
             raise Refusal(
                 "would-start-ci",
                 f"{names[0]} uses a pull request's code on pull_request_target, so it would run this patch "
                 "before anyone had seen it. Change that workflow's event to pull_request.",
             )
 
-
-def push_patch(remote: Remote, change: ProposedCommit, *, onto: str, branch: str) -> bool:
-    """Pushes on top of the branch `onto`, unless the patch is there already. False if the two collide."""
-    with _fetched(remote, onto) as (folder, head):
-        if git(folder, "log", "--format=%H", "--fixed-strings", f"--grep={change.marked}", head):
+    def push_patch(self, change: ProposedCommit, *, onto: str, branch: str) -> bool:
+        """Pushes on top of the branch `onto`, unless the patch is there already. False if the two collide."""
+        head = self._head_of(onto)
+        if git(self._folder, "log", "--format=%H", "--fixed-strings", f"--grep={change.marked}", head):
             return True
         # With --3way, someone's change to a line nearby is no conflict.
-        if applies := _stage(folder, head, change.patch, "--3way"):
-            _push(folder, head, change, remote, branch, is_new=branch != onto)
+        if applies := _stage(self._folder, head, change.patch, "--3way"):
+            self._push(head, change, branch, is_new=branch != onto)
         return applies
 
-
-def push_further_back(remote: Remote, change: ProposedCommit, *, onto: str, branch: str) -> bool:
-    """Pushes on top of the newest commit of `onto` that the patch applies to. False if there is none."""
-    with _fetched(remote, onto) as (folder, head):
-        for parent in git(folder, "rev-list", "--first-parent", head).decode().split():
-            if _stage(folder, parent, change.patch):
-                _push(folder, parent, change, remote, branch, is_new=True)
+    def push_further_back(self, change: ProposedCommit, *, onto: str, branch: str) -> bool:
+        """Pushes on top of the newest commit of `onto` that the patch applies to. False if there is none."""
+        for parent in git(self._folder, "rev-list", "--first-parent", self._head_of(onto)).decode().split():
+            if _stage(self._folder, parent, change.patch):
+                self._push(parent, change, branch, is_new=True)
                 return True
-    return False
+        return False
 
-
-@contextmanager
-def _fetched(remote: Remote, branch: str) -> Iterator[tuple[Path, str]]:
-    with TemporaryDirectory(prefix="onrecord-") as name:
-        git(Path(name), "init", "--quiet", "--bare")
-        yield Path(name), remote.fetch(Path(name), branch)
+    def _push(self, parent: str, change: ProposedCommit, branch: str, *, is_new: bool) -> None:
+        commit = _commit(self._folder, parent, change, self._remote.settings)
+        # `[skip ci]` does not stop the event `create`, so that comes while the branch has none of the patch.
+        if is_new and change.starts_workflows and _workflows_with(self._folder, parent, "create"):
+            self._remote.push(self._folder, parent, branch)
+        self._remote.push(self._folder, commit, branch)
 
 
 def _stage(folder: Path, parent: str, patch: str, *options: str) -> bool:
@@ -87,24 +91,14 @@ def _stage(folder: Path, parent: str, patch: str, *options: str) -> bool:
     return True
 
 
-def _push(
-    folder: Path, parent: str, change: ProposedCommit, remote: Remote, branch: str, *, is_new: bool
-) -> None:
-    commit = _commit(folder, parent, change, remote)
-    # `[skip ci]` does not stop the event `create`, so that comes while the branch has none of the patch.
-    if is_new and change.starts_workflows and _workflows_with(folder, parent, "create"):
-        remote.push(folder, parent, branch)
-    remote.push(folder, commit, branch)
-
-
 def _workflows_with(folder: Path, commit: str, *patterns: str) -> list[str]:
     search = ("grep", "-l", "-z", "-i", "-w", "-E", "--all-match", *(f"-e{each}" for each in patterns))
     found = git(folder, *search, commit, "--", ".github/workflows", also_fine=1).decode(errors="replace")
     return [each.rpartition("/")[2] for each in found.split("\0") if each]
 
 
-def _commit(folder: Path, parent: str, change: ProposedCommit, remote: Remote) -> str:
-    _check_what_is_staged(folder, parent, remote.settings)
+def _commit(folder: Path, parent: str, change: ProposedCommit, settings: Settings) -> str:
+    _check_what_is_staged(folder, parent, settings)
     tree = git(folder, "write-tree").decode().strip()
     held = "[skip ci]\n\n" if change.starts_workflows else ""
     text = f"{change.message}\n\n{held}{change.marked}\n".encode()

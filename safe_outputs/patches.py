@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,7 +33,7 @@ def check_patch(patch: str, settings: Settings) -> list[str]:
     added = "\n".join(line[1:] for line in patch.split("\n") if line.startswith("+"))
     if any(_secrets_in(added, settings)):
         raise Refusal("patch-holds-secret", "The patch adds what looks like a token, a key or a password.")
-    return paths
+    return list(paths)
 
 
 def check_changes(paths: Iterable[str], modes: Iterable[str], settings: Settings) -> None:
@@ -60,7 +61,8 @@ def check_path(path: str, settings: Settings) -> None:
         )
 
 
-def _paths_in(content: bytes) -> list[str]:
+@lru_cache(maxsize=4)  # A turn checks one patch several times.
+def _paths_in(content: bytes) -> tuple[str, ...]:
     try:
         with TemporaryDirectory() as nowhere:
             outside = {"GIT_CEILING_DIRECTORIES": str(Path(nowhere).parent)}
@@ -72,7 +74,7 @@ def _paths_in(content: bytes) -> list[str]:
     rows = [row.split("\t", 2) for row in listing.decode(errors="replace").split("\0") if row]
     if any(row[0] == "-" for row in rows):
         raise Refusal("patch-not-plain", "A patch may not hold a binary file, which nobody could review.")
-    return [row[-1] for row in rows]
+    return tuple(row[-1] for row in rows)
 
 
 def _secrets_in(text: str, settings: Settings) -> Iterator[object]:

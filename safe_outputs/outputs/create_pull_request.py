@@ -1,6 +1,8 @@
 """The output that pushes a task's patch and opens its pull request."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from pydantic import Field, InstanceOf
@@ -18,7 +20,7 @@ from onrecord.keys.triggers import digest
 from onrecord.services import Services
 from safe_outputs import issues
 from safe_outputs.branches import open_pull
-from safe_outputs.commits import ProposedCommit, check_workflows, push_further_back, push_patch
+from safe_outputs.commits import ProposedCommit, Pusher
 from safe_outputs.keys.earlier import EarlierWrite, on_github
 from safe_outputs.keys.logged import numbers_logged
 from safe_outputs.made import NEW, Made
@@ -123,7 +125,8 @@ class PullRequestWrite(Write):
     def perform(self, services: Services) -> Made:
         github = self._pusher(services)
         if self.patch:
-            self._push(github)
+            with TemporaryDirectory(prefix="onrecord-") as folder:
+                self._push(github, Path(folder))
         # Read after the push, during which a person may edit the description.
         if (pull := self._pull(services)) is None:
             return self._made(self._open(github))
@@ -136,23 +139,23 @@ class PullRequestWrite(Write):
             issues.post_comment(services.github(self.repo), pull["number"], f"{marker}\n{self.body}")
         return self._made(pull)
 
-    def _push(self, github: GitHubReader) -> None:
+    def _push(self, github: GitHubReader, folder: Path) -> None:
         settings, base = self.scope.settings, github.repository().default_branch
-        remote = Remote(settings, self.repo, github.client.token_to_write("contents"))
+        pusher = Pusher(Remote(settings, self.repo, github.client.token_to_write("contents")), folder)
         exists = bool(github.head_of(self.branch))
         starts_workflows = not (settings.github_run_id and github.client.login() == ACTIONS_BOT)
         if starts_workflows:
-            check_workflows(remote, base)
+            pusher.check_workflows(base)
         # Not the title: in a commit, GitHub acts on mentions and closing keywords wherever they stand.
         message = f"Change {len(self.paths)} file{'s' * (len(self.paths) != 1)}"
         change = ProposedCommit(self.patch, message, self.scope.key, starts_workflows)
         onto = self.branch if exists else base
-        if push_patch(remote, change, onto=onto, branch=self.branch):
+        if pusher.push_patch(change, onto=onto, branch=self.branch):
             return
         if self.task:
             # A new branch may start further back. Its pull request then shows the conflict.
             refuge = self.task.aside_for(self.patch) if exists else self.branch
-            is_kept = github.head_of(refuge) or push_further_back(remote, change, onto=onto, branch=refuge)
+            is_kept = github.head_of(refuge) or pusher.push_further_back(change, onto=onto, branch=refuge)
             if is_kept and not exists:
                 return
         raise Refusal("patch-conflict", "The patch does not apply: the branch has changed. Ask again.")

@@ -26,9 +26,8 @@ _LEFT_OUT = (
 
 
 class Checkout:
-    def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
-        self.commit = self.git("rev-parse", "HEAD").strip()
+    def __init__(self, root: Path, commit: str) -> None:
+        self.root, self.commit = root.resolve(), commit
 
     def git(self, *arguments: str, also_fine: int = 0) -> str:
         return git(self.root, *arguments, most_bytes=_MOST_OUTPUT, also_fine=also_fine).decode(
@@ -99,8 +98,9 @@ def fetch_checkout(github: GitHubSource, folder: Path, settings: Settings) -> Ch
     git(root, "init", "--quiet")
     head = Remote(settings, github.full_name, github.client.token).fetch(root, branch, is_whole=True)
     git(root, "checkout", "--quiet", "--detach", head)
-    return Checkout(root)
+    return Checkout(root, head)
 
 
 def _at(folder: Path) -> Checkout:
-    return Checkout(Path(os.fsdecode(git(folder, "rev-parse", "--show-toplevel").rstrip(b"\n"))))
+    root, _, commit = git(folder, "rev-parse", "--show-toplevel", "HEAD").rstrip().rpartition(b"\n")
+    return Checkout(Path(os.fsdecode(root)), commit.decode())

@@ -37,7 +37,7 @@ class Workspace:
             self.head = remote.fetch(root, str(TaskBranch(task.number))) if task and task.head else self._base
             self.set_aside = remote.fetch(root, task.aside_branch) if task and task.aside_branch else None
         self.clone.switch_to(self.head)
-        self.checkout = Checkout(root)
+        self.checkout = Checkout(root, self.head)
         self.is_prepared = False
         self._setup_trouble = ""
 
