@@ -5,6 +5,7 @@ import re
 import subprocess
 import tarfile
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import onrecord
@@ -28,6 +29,7 @@ _UNPACK = f"""\
 """
 
 
+@cache  # It reads and packs some 500 files.
 def vendored_files() -> dict[str, str]:
     sources = {name: _read(name) for name in _listed()}
     actions = {name: _unpacking(name, text) for name, text in sources.items() if _ACTION.fullmatch(name)}

@@ -31,22 +31,20 @@ SHELLS = {
 
 
 @pytest.fixture(scope="module")
-def copilot_folder(tmp_path_factory):
-    """The real program, with one place to unpack itself. It would write 200 MB to each new home."""
-    folder = tmp_path_factory.mktemp("copilot")
-    script = f'#!/bin/sh\nCOPILOT_PKG_CACHE_HOME="{folder}" exec "{need("copilot")}" "$@"\n'
-    (folder / "copilot").write_text(script)
-    (folder / "copilot").chmod(0o755)
-    return folder
+def node_folder(tmp_path_factory):
+    """Where Copilot unpacks 200 MB and Node keeps compiled code. Each new home would need both again."""
+    return tmp_path_factory.mktemp("node")
 
 
 @pytest.fixture(params=MODELS)
-def engine(request, env, model_server):
+def engine(request, env, model_server, node_folder):
     env |= model_server.settings_for(request.param)
     if request.param in ("pi", "copilot"):
-        env["PATH"] = f"{Path(need(request.param)).parent}{os.pathsep}{os.environ['PATH']}"
-    if request.param == "copilot":
-        env["PATH"] = f"{request.getfixturevalue('copilot_folder')}{os.pathsep}{env['PATH']}"
+        program, wrapper = Path(need(request.param)), node_folder / request.param
+        caches = f'COPILOT_PKG_CACHE_HOME="{node_folder}" NODE_COMPILE_CACHE="{node_folder}"'
+        wrapper.write_text(f'#!/bin/sh\n{caches} exec "{program}" "$@"\n')
+        wrapper.chmod(0o755)
+        env["PATH"] = os.pathsep.join([str(node_folder), str(program.parent), os.environ["PATH"]])
     return request.param
 
 

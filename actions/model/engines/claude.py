@@ -93,7 +93,7 @@ def _options(job: EngineJob) -> "ClaudeAgentOptions":
 
 
 def _has_lost_its_tools(message: "SystemMessage") -> bool:
-    return any(server.get("status") == "failed" for server in message.data.get("mcp_servers", ()))
+    return message.subtype == "init" and not message.data.get("tools")
 
 
 def _ending(result: "ResultMessage", job: EngineJob) -> Ending:
