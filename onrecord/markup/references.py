@@ -1,7 +1,7 @@
 """Temporary ids, by which one output of a batch points at another: `#aw_bug1`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.core.invisible import strip_invisible
 from onrecord.markup.parsing import TEMPORARY_ID, parse, walk
@@ -18,8 +18,7 @@ from onrecord.markup.spans import (
 from onrecord.markup.urls import bare_urls, is_linkable
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """Something made earlier in the batch. Without a URL, as in a dry run, only its label is shown."""
 
     label: str
@@ -29,6 +28,8 @@ class Reference:
 def find_references(markdown: str) -> set[str]:
     """The temporary ids used outside code, in lower case."""
     found: set[str] = set()
+    if "aw_" not in markdown.lower().replace("\\", ""):  # As in nearly all text, which then needs no parsing.
+        return found
     for block in walk(parse(markdown)):
         for span in spans_of(block.inline):
             if span.link and (whole := TEMPORARY_ID.fullmatch(span.link.url)):

@@ -55,15 +55,15 @@ def mirror_of(github, repo=None):
 
 def _serve(folder, call, action):
     """Does what `git http-backend` does, without its two more processes for each request."""
-    service, protocol = call.query.get("service", action[1:]), call.headers.get("Git-Protocol", "")
+    service, protocol = call.query.get("service", action[1:]), call.headers.get("git-protocol", "")
     if service not in ("git-upload-pack", "git-receive-pack"):
         return Reply(403, b"Please upgrade your git client.")
     if action == "/info/refs":
         body = _advertisement(folder, service, protocol)
         return Reply(200, body, {"Content-Type": f"application/x-{service}-advertisement"})
-    if call.headers.get("Content-Type") != f"application/x-{service}-request":
+    if call.headers.get("content-type") != f"application/x-{service}-request":
         return Reply(415, b"")
-    given = gzip.decompress(call.body) if call.headers.get("Content-Encoding") == "gzip" else call.body
+    given = gzip.decompress(call.body) if call.headers.get("content-encoding") == "gzip" else call.body
     body = _run(folder, service, protocol, given=given)
     return Reply(200, body, {"Content-Type": f"application/x-{service}-result"})
 
