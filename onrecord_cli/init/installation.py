@@ -68,6 +68,16 @@ class InstallPlan:
             each for each in self.changes if is_vendored(each.path) and each.verdict in ("conflict", "kept")
         ]
 
+    @property
+    def has_old_source(self) -> bool:
+        """This version's workflows would call the actions at the ref that an earlier version was given."""
+        earlier = self.earlier
+        if not (earlier and self.choices.uses_actions and self.choices.source):
+            return False
+        return self.choices.source == earlier.choices.source and any(
+            earlier.original(path) != text for path, text in workflows_for(earlier.choices).items()
+        )
+
     def settle(self, path: str, *, overwrite: bool) -> None:
         """`path` is a file, or a folder for all that is in it."""
         whole = (self.folder.root / path).resolve()

@@ -66,6 +66,8 @@ def next_steps(
         manifest_file=MANIFEST_FILE,
         link=link_to_create(results[MANIFEST_FILE], choices),
         new_credentials=None if before and _credentials(before) == credentials else credentials,
+        credentials=credentials,
+        has_old_source=installation.has_old_source,
         is_movable=choices.source and not re.search(r"@[0-9a-f]{40}$", choices.source),
         scheduled=choices.local_schedules,
     )

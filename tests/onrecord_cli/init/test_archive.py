@@ -51,6 +51,13 @@ def test_with_every_feature_there_are_25_files_and_none_for_a_linter_or_dependab
     assert subprocess.run([need("ruff"), "check", "--no-cache"], capture_output=True).returncode == 0
 
 
+def test_event_files_leave_onrecords_own_files_at_25(init):
+    features = ",".join(FEATURES.keys() - {"code-channels"})
+    init("--vendor", "--features", features, "--coder", "U1", "--delivery", "event_file")
+
+    assert len(files_in(".github")) <= 25
+
+
 def test_an_action_reaches_for_nothing_beside_itself_but_the_archive():
     for name, text in repository.vendored().items():
         assert name == ARCHIVE or text.lower().count("action_path") == text.count("Unpack onrecord") == 1

@@ -53,6 +53,19 @@ def test_an_upgrade_shows_its_difference_and_keeps_an_edit_elsewhere_in_the_file
     assert "Everything is up to date." in init()
 
 
+def test_an_upgrade_says_what_the_token_needs_and_to_move_the_source(init, next_release):
+    init()
+    assert "--source" not in init("--with", "context")
+    edit(next_release, "timeout-minutes: 15", "timeout-minutes: 20")
+
+    printed = init()
+
+    assert "onrecord init --source acme/tools@COMMIT" in printed
+    assert "Its GitHub token needs Actions: read and write; Issues: read; Pull requests: read" in printed
+    edit(next_release, "timeout-minutes: 20", "timeout-minutes: 25")
+    assert "@COMMIT" not in init("--source", f"acme/tools@{'b' * 40}")
+
+
 def test_a_long_difference_is_shown_only_by_a_dry_run(init, next_release):
     init()
     edit(next_release, "permissions: {}", "# New\n" * 40 + "permissions: {}")
