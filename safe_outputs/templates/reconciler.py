@@ -81,6 +81,8 @@ class Row(Fields):
     excerpt: str | None = None
     owner: str | None = None
     days: list[str] = []
+    # Those that were promised, if it was put off since.
+    first_days: list[str] = []
 
 
 class ExpiredRow(Fields):

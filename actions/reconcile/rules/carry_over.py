@@ -59,7 +59,7 @@ def _needed(commitment: Commitment) -> list[Remark]:
     is_apart = (
         commitment.about is commitment.conversation.follows or commitment.conversation.source == "comment"
     )
-    return [commitment.remark, commitment.about] if is_apart else [commitment.remark]
+    return [*filter(None, (commitment.remark, commitment.about if is_apart else None, commitment.put_off_in))]
 
 
 def _source_key(remark: Remark) -> str:

@@ -68,6 +68,9 @@ class Commitment:
     replaced: Sequence["Commitment"] = field(default=(), repr=False)
     # For an aside, the commitment that it is about.
     repeats: "Commitment | None" = field(default=None, repr=False)
+    # Where an aside gave it later `days`: that aside's remark, and the days that were promised.
+    put_off_in: Remark | None = field(default=None, repr=False)
+    first_days: Sequence[date] = ()
 
     @property
     def id(self) -> str:

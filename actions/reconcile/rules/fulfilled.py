@@ -110,16 +110,24 @@ def _follow_up(later: Commitment, earlier: Sequence[Commitment]) -> None:
 
 
 def _take_over(later: Commitment, earlier: Commitment) -> None:
-    """An aside leaves its author's promise as it was: with its words, its date and its tick."""
+    """An aside leaves its author's promise with its words and its tick, and can only put off its date."""
     is_a_request = earlier.kind == "action_item"
     is_slighter = later.is_loose if is_a_request else later.is_an_aside and not earlier.is_an_aside
     if is_slighter and earlier.owner == later.owner:
         later.repeats = earlier
+        _put_off(earlier, later)
     else:
         earlier.is_settled = True
         later.replaced = [*later.replaced, *earlier.replaced, earlier][-_RECENT:]
     if is_a_request or not later.repeats:
         later.matters = max(later.matters, earlier.matters)
+
+
+def _put_off(promise: Commitment, aside: Commitment) -> None:
+    is_later = promise.days and aside.days and min(aside.days) > max(promise.days)
+    if is_later and promise.kind in PROMISES and not aside.is_a_joke:
+        promise.first_days = promise.first_days or promise.days
+        promise.days, promise.put_off_in = aside.days, aside.remark
 
 
 def _may_settle(later: Commitment, earlier: Commitment) -> bool:

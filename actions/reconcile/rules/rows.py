@@ -75,6 +75,7 @@ class Rows:
             else None,
             "owner": self._name(commitment.owner, remark) if not commitment.is_reaction else None,
             "days": [day_shown(day, self.now) for day in commitment.days],
+            "first_days": [day_shown(day, self.now) for day in commitment.first_days],
         }
 
     def _may_copy(self, remark: Remark) -> bool:

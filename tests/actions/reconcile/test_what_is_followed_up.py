@@ -226,31 +226,46 @@ def test_a_finding_is_not_resolved_by_its_owners_chatter(report, rows):
 
 
 KEYS, NEXT_WEEK = "I'll rotate the staging keys", "2026-06-12T12:00:00Z"
-ASIDES = [
-    "I'll try to get to it",
-    "I'll try to do it by Friday",
-    "I hope to get to the staging keys on Friday",
-    "I can probably release the webhooks fix next week",
-    "I'll check now",
-    "I'll do it lol",
-]
+OVERDUE, PUT_OFF = "**Was due Wed 3 Jun**", "**Due Fri 5 Jun**, put off from Wed 3 Jun"
+ASIDES = {
+    "I'll try to get to it": OVERDUE,
+    "I'll try to do it by Friday": PUT_OFF,
+    "I hope to get to the staging keys on Friday": PUT_OFF,
+    "I can probably release the webhooks fix next week": "**Due Fri 12 Jun**, put off from Wed 3 Jun",
+    "I'll try to do it today": OVERDUE,
+    "I'll check now": OVERDUE,
+    "I'll do it lol": OVERDUE,
+    "I'll do it on Friday lol": OVERDUE,
+}
 
 
 def a_week_after(body):
     return {"issues": [{"number": 90, "user": "github-actions[bot]", "body": body}], "fetched_at": NEXT_WEEK}
 
 
-@pytest.mark.parametrize("aside", ASIDES)
-def test_an_aside_neither_replaces_a_promise_nor_moves_its_date(rows, aside):
+@pytest.mark.parametrize(("aside", "due"), ASIDES.items())
+def test_an_aside_keeps_a_promise_and_can_only_put_off_its_date(rows, aside, due):
     promise = FIX if "webhooks" in aside else f"{KEYS} by Wednesday"
 
     [row] = rows((0, "U1", promise), (90, "U1", aside))
 
     assert f"“{promise}”" in row
-    assert "Wed 3 Jun" in row
+    assert f"{due} |" in row
 
 
-@pytest.mark.parametrize("aside", ASIDES[:3])
+def test_a_date_that_was_put_off_in_another_thread_holds_in_the_next_week(report):
+    said = [f"{KEYS} by Wednesday", "I'll try to rotate the staging keys by June 19"]
+    messages = [
+        {"channel_id": "C1", "ts": f"{MONDAY + 7200 * n}.000100", "user": "U1", "text": text}
+        for n, text in enumerate(said)
+    ]
+
+    body = report(messages=messages, **a_week_after(report(messages=messages)))
+
+    assert "**Due Fri 19 Jun**, put off from Wed 3 Jun" in body
+
+
+@pytest.mark.parametrize("aside", list(ASIDES)[:3])
 def test_an_aside_does_not_undo_a_tick(report, rows, aside):
     promise = (0, "U1", f"{KEYS} by Wednesday")
     first = ticked(report(promise), "staging")
