@@ -97,9 +97,8 @@ class Mentions:
                 [rendered] = render_messages([message], slack, settings, repository_is_private=is_private)
                 channel_name = channel.public_name
             is_new = not is_cited(message)
-            matches.append(
-                Match(message, matched_by, slack.permalink(message), is_new, rendered, channel_name)
-            )
+            permalink = rendered.permalink if rendered else slack.permalink(message)
+            matches.append(Match(message, matched_by, permalink, is_new, rendered, channel_name))
         return IssueContext(issue, matches)
 
     def _named_in(self, message: Message) -> dict[IssueId, str]:

@@ -32,7 +32,7 @@ def cited_on(issue: Issue, github: GitHubSource) -> Callable[[Message], bool]:
 
     def is_cited(message: Message) -> bool:
         address = message.channel_id, message.ts
-        return address in present or issue.number in log.numbers(names.cited(*address))
+        return address in present or (bool(log) and issue.number in log.numbers(names.cited(*address)))
 
     return is_cited
 

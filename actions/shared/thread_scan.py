@@ -149,11 +149,12 @@ class _Channel:
 
     def _go_on(self) -> Steps:
         position = self.position
+        stopped_at, oldest = position.before, position.since - OLDER_ROOTS
         for shown in copy(self._listing):
-            if shown is None or (position.before and ts_order(shown.ts) >= ts_order(position.before)):
+            if shown is None or (stopped_at and ts_order(shown.ts) >= ts_order(stopped_at)):
                 yield None
                 continue
-            if time_of(shown.ts) < position.since - OLDER_ROOTS:
+            if time_of(shown.ts) < oldest:
                 break
             active = self._read(shown.root_ts, shown) if _last_word(shown) >= position.since else None
             position.before, position.then = shown.ts, position.then or self._until

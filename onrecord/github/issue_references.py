@@ -110,12 +110,15 @@ class IssueReferences:
         if not message.text or message.attachments or message.is_from_bot:
             return True
         text = message.text.casefold()
-        if _HINT.search(text):
-            return True
-        return not self._lengths.keys().isdisjoint(_starts(_WORD.findall(text.replace("&amp;", " "))))
+        return bool(_HINT.search(text)) or self._starts_a_title(_WORD.findall(text.replace("&amp;", " ")))
+
+    def _starts_a_title(self, words: Sequence[str]) -> bool:
+        return len(words) >= _SHORTEST_TITLE and not self._lengths.keys().isdisjoint(_starts(words))
 
     def _by_title(self, prose: str) -> list[int]:
         words = tuple(_WORD.findall(prose.casefold()))
+        if not self._starts_a_title(words):
+            return []
         found = {
             f" {' '.join(title)} ": self._titles[title]
             for place, start in enumerate(_starts(words))
@@ -153,5 +156,4 @@ def _starts(words: Sequence[str]) -> Iterator[Words]:
 
 def _labels_a_link(number: str, urls: Sequence[str]) -> bool:
     """A link shows only its label, and then its address decides."""
-    return any(
-number in found for url in urls for found in _NUMBER_IN_A_LINK.findall(url))
+    return any(number in found for url in urls for found in _NUMBER_IN_A_LINK.findall(url))

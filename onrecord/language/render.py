@@ -42,14 +42,17 @@ def render_messages(
 
 
 def names_for(messages: Sequence[Message], slack: SlackSource) -> Names:
-    mentioned = [mentioned_ids(message) for message in messages]
-    authors = {message.user_id for message in messages if message.user_id}
-    users = (slack.user(user_id) for user_id in sorted(authors.union(*(ids.users for ids in mentioned))))
-    channels = (_visible_channel(each, slack) for each in {one for ids in mentioned for one in ids.channels})
+    user_ids, channel_ids = {message.user_id for message in messages if message.user_id}, set[str]()
+    has_groups = False
+    for ids in map(mentioned_ids, messages):
+        user_ids |= ids.users
+        channel_ids |= ids.channels
+        has_groups |= bool(ids.groups)
+    channels = (_visible_channel(each, slack) for each in channel_ids)
     return Names(
-        users={user.id: user.name for user in users if user and user.name},
+        users={user.id: user.name for user in map(slack.user, sorted(user_ids)) if user and user.name},
         channels={channel.id: channel.public_name for channel in channels if channel and channel.public_name},
-        groups=dict(slack.group_names()) if any(ids.groups for ids in mentioned) else {},
+        groups=dict(slack.group_names()) if has_groups else {},
     )
 
 

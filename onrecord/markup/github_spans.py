@@ -32,6 +32,8 @@ def can_stand_bare(url: str, before: str, after: str) -> bool:
 
 
 def _with_bare_urls(spans: list[Span]) -> list[Span]:
+    if not any(span.marks for span in spans):
+        return spans
     padded = [Span(" "), *spans, Span(" ")]
     written = []
     for index, span in enumerate(spans):

@@ -6,14 +6,16 @@ from itertools import count
 from onrecord.markup.urls import bare_urls, is_linkable, link_target
 
 ENTITY = re.compile(r"&#?\w{1,32};")
+# The first line only lets the search pass over words quickly.
 _SPECIAL = re.compile(
-    r"""(?P<harmless> \[redacted\](?![(:]) | (?<=[^\W_])_++(?=[^\W_]) | (?<=\S[ ])[*_~](?=[ ]) | <(?==?[ ]) )
-      | [`*_~\[\]|<\r] | \\(?![^\W_]) | &(?=\#?\w{1,32};) | \A\^""",
+    r"""(?![A-Za-z0-9 ])
+    (?: (?P<harmless> \[redacted\](?![(:]) | (?<=[^\W_])_++(?=[^\W_]) | (?<=\S[ ])[*_~](?=[ ]) | <(?==?[ ]) )
+      | [`*_~\[\]|<\r] | \\(?![^\W_]) | &(?=\#?\w{1,32};) | \A\^ )""",
     re.X,
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=>|#{1,6}(?:\s|$)|[-+](?:\s|$)|=+\s*$|:?-[-:\s]*$)")
 _HEADING_END = re.compile(r"(?<=[ \t])#+$")
-_AUTOLINK_TRIGGER = re.compile(r":(?=//)|(?<=www)\.", re.I)
+_AUTOLINK_TRIGGER = re.compile(r":(?=//)|\.(?<=www\.)", re.I)
 _WORD = re.compile(r"[^ \t\n]+")
 _BACKTICKS = re.compile(r"`+")
 # GitHub's parser counts a fence only up to 255, so a longer run inside would close any fence.

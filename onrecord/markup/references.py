@@ -41,7 +41,7 @@ def find_references(markdown: str) -> set[str]:
 
 def with_references(spans: list[Span], references: Mapping[str, Reference]) -> list[Span]:
     """Turn known temporary ids into links. Unknown ones stay as text."""
-    if not any(span.link or "#" in span.text for span in spans):
+    if not any(span.link or (references and "#" in span.text) for span in spans):
         return spans
     known = {name.lower(): reference for name, reference in references.items()}
 

@@ -46,6 +46,13 @@ class Library:
         return any(name.endswith(f".{variant}{SUFFIX}") for name in self._names)
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Fields come as dicts. Jinja would first try for a method, which is slow and may hide a field."""
+        is_field = isinstance(obj, dict) and attribute in obj
+        return obj[attribute] if is_field else super().getattr(obj, attribute)
+
+
 @cache
 def _built_in() -> frozenset[str]:
     return frozenset(file.name for file in _BUILT_IN.iterdir())
@@ -53,7 +60,7 @@ def _built_in() -> frozenset[str]:
 
 @lru_cache(maxsize=8)  # It keeps the templates that it has compiled, and a process may have many gates.
 def _sandbox(overrides: tuple[tuple[str, str], ...]) -> ImmutableSandboxedEnvironment:
-    environment = ImmutableSandboxedEnvironment(
+    environment = _Sandbox(
         loader=ChoiceLoader([DictLoader(dict(overrides)), FileSystemLoader(_BUILT_IN)]),
         auto_reload=False,
         undefined=StrictUndefined,
