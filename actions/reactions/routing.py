@@ -1,9 +1,9 @@
 """Works out what the intake reactions on a message ask of its issue in one repository."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
@@ -26,14 +26,13 @@ def read_forms(channel_id: str, routes: Iterable[str], settings: Settings, githu
     return forms
 
 
-@dataclass(frozen=True)
-class Routing:
+class Routing(NamedTuple):
     """Routes go by name, and "" is the channel's intake emoji."""
 
     settings: Settings
     channel_id: str
     repository: str
-    forms: Forms = field(default_factory=dict)
+    forms: Forms
 
     def form(self, routes: Sequence[str]) -> IssueForm | Skip | None:
         """A route's own comes before the channel's."""

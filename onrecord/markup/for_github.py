@@ -5,7 +5,6 @@ All but plain words is parsed and written afresh, so only what is written here c
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -113,11 +112,13 @@ def _defused_title(line: str) -> str:
     return "".join(f"`{span.text}`" if span.is_code else span.text for span in spans)
 
 
-@dataclass(frozen=True)
 class MarkdownWriter:
-    references: Mapping[str, Reference]
-    secrets: tuple[str, ...]
-    server_url: str
+    def __init__(
+        self, references: Mapping[str, Reference], secrets: tuple[str, ...], server_url: str
+    ) -> None:
+        self.references = references
+        self.secrets = secrets
+        self.server_url = server_url
 
     def blocks(self, blocks: list[Block], *, is_tight: bool = False) -> str:
         parts: list[str] = []

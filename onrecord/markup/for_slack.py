@@ -6,7 +6,6 @@ Send it with `link_names` off, and in a block with `verbatim` on: otherwise Slac
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import groupby
 from types import MappingProxyType
 
@@ -59,13 +58,18 @@ def escape_mrkdwn(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-@dataclass(frozen=True)
 class MrkdwnWriter:
     """Yields lines. A code block counts as one, and takes no prefix, since Slack would show it as code."""
 
-    references: Mapping[str, Reference]
-    secrets: tuple[str, ...]
-    trusted_host: Callable[[str], bool]
+    def __init__(
+        self,
+        references: Mapping[str, Reference],
+        secrets: tuple[str, ...],
+        trusted_host: Callable[[str], bool],
+    ) -> None:
+        self.references = references
+        self.secrets = secrets
+        self.trusted_host = trusted_host
 
     def blocks(self, blocks: list[Block], *, gap: bool) -> list[str]:
         lines: list[str] = []

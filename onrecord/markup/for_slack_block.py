@@ -6,7 +6,6 @@ what it makes live there. So whatever it might is put in code, or parted by a ze
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from onrecord.core.lazy_regex import lazy_regex
 from onrecord.markup.for_github import MarkdownWriter
@@ -34,7 +33,7 @@ _MAY_BE_LINKED = lazy_regex(r"(?<![^\s(])[^\s(]*?\w\.[^\W\d_]{2}(?:\S*[\w/])?")
 def block_markdown(markdown: str, checks: MrkdwnWriter) -> str | None:
     """None if it is too much for one message."""
     blocks = parse(redact_source(markdown, checks.secrets))
-    text = _PING.sub("\\g<0>\u200b", _Writer({}, checks.secrets, "", checks).blocks(blocks))
+    text = _PING.sub("\\g<0>\u200b", _Writer(checks).blocks(blocks))
     count = 1 + 2 * sum(block.kind in _OWN_BLOCK for block in walk(blocks))
     return text if 0 < len(text) <= _MOST_CHARACTERS and count <= _MOST_BLOCKS else None
 
@@ -43,9 +42,10 @@ def has_table_or_code(markdown: str) -> bool:
     return any(block.kind in ("table", "fence") for block in walk(parse(markdown)))
 
 
-@dataclass(frozen=True)
 class _Writer(MarkdownWriter):
-    checks: MrkdwnWriter
+    def __init__(self, checks: MrkdwnWriter) -> None:
+        super().__init__({}, checks.secrets, "")
+        self.checks = checks
 
     def spans(self, block: Block) -> list[Span]:
         linked = (part for span in self.checks.spans(block) for part in _with_urls_linked(span))
