@@ -81,7 +81,9 @@ def without_our_backticks(text: str) -> str:
 
 
 def _needs_no_change(text: str, secrets: tuple[str, ...]) -> bool:
-    return bool(_ONLY_WORDS.fullmatch(text) or _TIME.fullmatch(text)) and redact(text, secrets) == text
+    if _TIME.fullmatch(text):  # No secret has its looks, but a known one may be any text.
+        return not any(secret.strip() in text for secret in secrets)
+    return bool(_ONLY_WORDS.fullmatch(text)) and redact(text, secrets) == text
 
 
 def _one_line(text: str, secrets: Iterable[str]) -> str:

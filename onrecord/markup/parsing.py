@@ -28,8 +28,9 @@ _URL_AFTER_SCHEME = lazy_regex(f"://{URL_TAIL}")
 _LANGUAGE = lazy_regex(r"[A-Za-z][\w+#-]{0,19}", re.A)
 _TASK = lazy_regex(r"\[([ xX])\][ \t]+(?=\S)")
 _ALERT = lazy_regex(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\n")
-# One line in which no block can start, with no character that means anything inside a line.
-_UNMARKED_LINE = lazy_regex(r"[A-Za-z][^\n\\`*_~\[\]<&]*+(?<!\s)")
+# One line, which starts as only a paragraph can: with a letter, with bold or with an issue's number.
+_ONE_PARAGRAPH = lazy_regex(r"(?:[A-Za-z]|\*\*[@A-Za-z]|#[0-9])[^\n]*(?<!\s)")
+_INLINE_MARK = lazy_regex(r"[\\`*_~\[\]<&]")
 
 
 @dataclass(slots=True)
@@ -64,7 +65,7 @@ class Block:
 
 def parse(markdown: str) -> list[Block]:
     source = strip_invisible(markdown)
-    if _UNMARKED_LINE.fullmatch(source):  # As most messages are.
+    if _ONE_PARAGRAPH.fullmatch(source):  # As most messages are.
         return [_paragraph_of(source)]
     env: dict[str, Any] = {}
     blocks = _tree(_block_parser(definitions=True).parse(source, env), env)
@@ -84,7 +85,13 @@ def _paragraph_of(text: str) -> Block:
     from markdown_it.token import Token
 
     opening = Token("paragraph_open", "p", 1, map=[0, 1], block=True)
-    return Block("paragraph", opening, inline=[Token("text", "", 0, content=text)])
+    inline = _inline_tokens(text, {}) if _INLINE_MARK.search(text) else [Token("text", "", 0, content=text)]
+    return Block("paragraph", opening, inline=inline)
+
+
+def _inline_tokens(source: str, env: dict[str, Any]) -> list["Token"]:
+    parser = _inline_parser()
+    return parser.inline.parse(source, parser, env, []) if source else []
 
 
 def _definitions_are_plain(blocks: list[Block], env: dict[str, Any], *, budget: int) -> bool:
@@ -104,9 +111,7 @@ def _tree(tokens: list["Token"], env: dict[str, Any]) -> list[Block]:
     path: list[Block] = []
     for token in tokens:
         if token.type == "inline":
-            parser = _inline_parser()
-            source = _take_flag(token.content, path)
-            path[-1].inline = parser.inline.parse(source, parser, env, []) if source else []
+            path[-1].inline = _inline_tokens(_take_flag(token.content, path), env)
         elif token.nesting < 0:
             path.pop()
         else:
