@@ -19,7 +19,7 @@ class Request:
     def tools(self):
         return sorted(re.sub("^(mcp__onrecord__|onrecord-)", "", name) for name in self.offered)
 
-    @property
+    @cached_property
     def asks_for_caching(self):
         return bool(
             re.search('"(cache_control|prompt_cache_key|prompt_cache_options)"', json.dumps(self.body))
