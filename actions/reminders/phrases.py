@@ -1,6 +1,5 @@
 """Finds the words that say when, at either end of a request. These rules know English only."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +19,7 @@ from actions.language.dates.grammar import (
     is_whole_days,
 )
 from actions.reminders.declined import Declined
+from onrecord.core.lazy_regex import lazy_regex
 
 EXAMPLES = (
     'Say it like "on Friday at 9am", "on 3 June at 14:30", "in 20 minutes", "every weekday at 9am" or '
@@ -40,7 +40,7 @@ _PARTS = {
     "zone": r"(?:in )?(?:utc|(?:africa|america|antarctica|asia|atlantic|australia|europe|indian|pacific)"
     r"/[\w/+-]+)|(?:utc|gmt)[+-][0-9:]+|[ecmp][sd]?t|gmt|bst|ist|jst|[cew]es?t|ae[sd]t",
 }
-_PART = re.compile(
+_PART = lazy_regex(
     "(?:please,? )?(?:"
     + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PARTS.items())
     + r")(?:,? please)?[,:.!?]?(?: |$)"
@@ -48,7 +48,7 @@ _PART = re.compile(
 _LENGTH = rf"(?:{SPAN}|{COUNT} months?)"
 _REPEATS = "monthly|yearly|hourly|fortnightly|biweekly|quarterly"
 # Beside a time, these change its meaning. To pass over them would set a reminder that nobody asked for.
-_GOES_ON = re.compile(
+_GOES_ON = lazy_regex(
     rf"(?:until|till|starting|ending|except|every|each|next|{_REPEATS}"
     rf"|(?:for |in )?{_LENGTH}|and a half|week|after (?:next|lunch|work)|eod|fifteen|thirty|forty"
     r"|(?:at|around|by|before|after|from|but|@) "
@@ -59,12 +59,12 @@ _GOES_ON = re.compile(
     rf"|on (?:the )?[0-9]\w*|in {MONTH}|(?!to )\w+ time|[0-9]{{1,2}} to"
     rf"|or (?!an? ){COUNT}|(?:(?:and|or|to|through|-) )?(?:at [0-9]\S*|{WEEKDAY}|[0-9:]+{AM_PM}))\b"
 )
-_LEADS_IN = re.compile(
+_LEADS_IN = lazy_regex(
     r"every|each|other|next|last|first|second|third|fourth|[0-9]+(?:st|nd|rd|th)|after|before|until|and|or"
     rf"|(?:week|month|year|hour|day)s?|{_REPEATS}|{MONTH}|from|through|thru|past|the"
 )
 # The same, of two words or three.
-_LED_UP_TO = re.compile(rf"(?:\b(?:{WEEKDAY}|quarter|[0-9:]+{AM_PM}) (?:to|-)|\bon the [0-9]+)$")
+_LED_UP_TO = lazy_regex(rf"(?:\b(?:{WEEKDAY}|quarter|[0-9:]+{AM_PM}) (?:to|-)|\bon the [0-9]+)$")
 _UNKNOWN_RULE = (
     "I understood only a part of that time. I can remind once, or on fixed days of the week at one time, "
     f"with no start or end date. {EXAMPLES}"
@@ -76,31 +76,31 @@ _BOTH_ENDS = (
 _WHAT_HOUR = (
     'At what time? I did not understand all of that. Give the hour first, as in "tomorrow at 12:30 to call".'
 )
-_STYLE_MARKS = re.compile(r"^[*_`]+|[*_`]+(?=[,:.!?]*$)")
-_COURTESY = re.compile(r"(?:please|pl[sz]|thanks|thank|you|thx|ty|cheers|(?::[\w+'-]+:)+)?\W*")
+_STYLE_MARKS = lazy_regex(r"^[*_`]+|[*_`]+(?=[,:.!?]*$)")
+_COURTESY = lazy_regex(r"(?:please|pl[sz]|thanks|thank|you|thx|ty|cheers|(?::[\w+'-]+:)+)?\W*")
 _PART_OF_A_DAY = (
     r"(?:breakfast|brunch|lunch|dinner|supper|tea|bed|work|school|stand-?up|dawn|dusk|sunrise|sunset"
     r"|noon|midday|midnight|morning|afternoon|evening|night|day|eod|cob|eob)"
 )
 # Anywhere in the text.
-_AN_HOUR = re.compile(
+_AN_HOUR = lazy_regex(
     rf"\b(?:at|around|by|before|after|during|over|in the|(?:end|start|close) of(?: the)?) {_PART_OF_A_DAY}\b"
     rf"|(?<!the )(?<!my )(?<!our )\b(?:(?:{CLOCK})(?!\w)|{_PART_OF_A_DAY} ?time|[0-9]+-?ish|o.?clock"
     r"|(?:first|last) thing|eod|cob|close of business)\b"
     rf"|\b(?:at|around) (?!an? )(?:half |{COUNT}(?:h[0-9]*)?\b(?! \w+s\b))|<!date"
 )
 # English has few words that tie one event to the time of another, however many events there are.
-_TIED_TO_AN_EVENT = re.compile(
+_TIED_TO_AN_EVENT = lazy_regex(
     r"(?<!look )\b(?:before|after|during|when|while|once|between \w+$|as soon|as the|towards?"
     r"|the moment|on (?:my|the) way|half ?way|and early|later"
     r"|(?:pre|post|mid)-?(?:lunch|morning|afternoon|day)"
     rf"|(?:at|over|in|through) (?:\w+ ){{0,3}}(?:{_PART_OF_A_DAY}|time|hours|coffee|sun\w+)$|uhr"
     rf"|(?:five|ten|quarter|half) (?:to|past) {COUNT})\b"
 )
-_ASKS_WHEN = re.compile(r"\b(?:ask|tell|check|confirm|know|decide|out)(?: \w+)? when\b")
-_LEADS_UP = re.compile(r"\b(?:early|later?|morning|afternoon|evening|[ap]m)$")
+_ASKS_WHEN = lazy_regex(r"\b(?:ask|tell|check|confirm|know|decide|out)(?: \w+)? when\b")
+_LEADS_UP = lazy_regex(r"\b(?:early|later?|morning|afternoon|evening|[ap]m)$")
 # Straight after the day: a word about time, or any words but a task's before the "to" that starts the text.
-_QUALIFIES = re.compile(
+_QUALIFIES = lazy_regex(
     rf"\W*(?:{_PART_OF_A_DAY}|at|around|by|before|after|during|when|once|as soon|in the|early|later?"
     r"|mid\w*|some ?time|end of|start of|half|quarter|same time|[0-9]\w*|[ap]m|over|between)\b"
     r"|(?!to |that |about )\w+ of \S+ to "

@@ -30,7 +30,7 @@ Action = Literal["set", "change", "pause", "resume", "cancel"]
 
 
 class GitHubWatch(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     repository: RepositoryName
     number: Annotated[int, Field(gt=0, lt=10**9)]
@@ -46,7 +46,7 @@ class GitHubWatch(BaseModel):
 
 
 class LinearWatch(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     linear_issue: Annotated[str, StringConstraints(pattern=rf"^{LINEAR_ISSUE}$")]
     # DONE, or the name of a status.
@@ -67,7 +67,7 @@ Watch = GitHubWatch | LinearWatch
 class Entry(BaseModel):
     """The whole state of a reminder or a watch after one request."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     id: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{6}$")]
     owner: SlackId
