@@ -1,6 +1,7 @@
 """Fixtures for every test. tests/rig/README.md is the guide."""
 
 import itertools
+import logging
 import os
 import re
 import signal
@@ -33,6 +34,7 @@ settings.load_profile("onrecord")
 
 
 def pytest_configure(config):
+    logging.getLogger().addHandler(logging.lastResort)  # Or a library's `basicConfig` would add a noisy one.
     # A shell's background job ignores Ctrl-C, and so would the children that tests send it to.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "graphql: needs GitHub's GraphQL schema, which .ci/tools fetches")

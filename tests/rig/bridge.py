@@ -17,6 +17,7 @@ from bridge.service import Service
 from onrecord.core.logs import log
 from onrecord.settings.loading import load_settings
 from tests.rig.calls import Reply
+from tests.rig.inboxes import copy_an_empty_inbox
 from tests.rig.server import LoopbackServer
 from tests.rig.settings import child_env
 
@@ -90,7 +91,8 @@ class Bridge(_Reached):
     def __init__(self, onrecord, slack, env=None):
         self._slack, self._lines = slack, _Lines()
         with mock.patch.dict(os.environ, child_env(onrecord.env | QUICK | (env or {})), clear=True):
-            self._service = Service(load_settings())
+            copy_an_empty_inbox(settings := load_settings())
+            self._service = Service(settings)
         server = LoopbackServer(self._answer)
         self.url = f"http://127.0.0.1:{server.port}"
         self._endings = onrecord.teardown.enter_context(contextlib.ExitStack())

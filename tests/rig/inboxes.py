@@ -1,14 +1,20 @@
 """Fixtures for the bridge's inbox, which tests/conftest.py offers to every test."""
 
+import contextlib
 import functools
 import os
 import secrets
+import sqlite3
+import tempfile
+import time
+from pathlib import Path
 
 import psycopg
 import pytest
 
-from bridge.inbox import InboxReader
+from bridge.inbox import Inbox, InboxReader
 from bridge.inbox.database import Database, address_for
+from bridge.inbox.tables import installation
 from onrecord.settings import Settings
 
 # Read now: the clean environment hides it from the tests.
@@ -47,3 +53,19 @@ def inbox(env):
     yield lambda: [vars(trigger) for trigger in reader().listing()]
     if reader.cache_info().currsize:
         reader().close()
+
+
+def copy_an_empty_inbox(settings):
+    """Where SQLite's file is not there yet. Its migrations would take longer than many a test."""
+    file = Database(address_for(settings, make_folder=True)).file
+    if file and not file.exists():
+        file.write_bytes(_empty_inbox())
+        with contextlib.closing(sqlite3.connect(file, isolation_level=None)) as copy:
+            copy.execute(f"UPDATE {installation.name} SET at = ?", [time.time()])
+
+
+@functools.cache
+def _empty_inbox():
+    with tempfile.TemporaryDirectory() as folder:
+        Inbox(f"sqlite:///{folder}/inbox.db").close()
+        return Path(folder, "inbox.db").read_bytes()

@@ -1,23 +1,16 @@
 """The bridge's own app and worker with no server and no threads, so that a test never waits for them."""
 
-import contextlib
-import functools
-import sqlite3
-import tempfile
-import time
-from pathlib import Path
-
 import pytest
 
 from bridge.app import create_app
 from bridge.dispatch.worker import Worker
 from bridge.inbox import Inbox
-from bridge.inbox.database import Database, address_for
-from bridge.inbox.tables import installation, slots, triggers
+from bridge.inbox.tables import slots, triggers
 from bridge.polling.poller import Poller
 from bridge.polling.scheduler import Scheduler
 from bridge.receive.ingest import Ingest
 from onrecord.settings.loading import load_settings
+from tests.rig.inboxes import copy_an_empty_inbox
 
 
 def settings_of(env):
@@ -27,29 +20,13 @@ def settings_of(env):
         return load_settings()
 
 
-@functools.cache
-def _empty_inbox():
-    with tempfile.TemporaryDirectory() as folder:
-        Inbox(f"sqlite:///{folder}/inbox.db").close()
-        return Path(folder, "inbox.db").read_bytes()
-
-
-def _open_inbox(settings):
-    """A new SQLite inbox is a copy, since its migrations take longer than many a test."""
-    file = Database(address_for(settings, make_folder=True)).file
-    if file and not file.exists():
-        file.write_bytes(_empty_inbox())
-        with contextlib.closing(sqlite3.connect(file, isolation_level=None)) as copy:
-            copy.execute(f"UPDATE {installation.name} SET at = ?", [time.time()])
-    return Inbox.open(settings)
-
-
 class SteppedBridge:
     """All that an event leads to is done when `send` returns."""
 
     def __init__(self, env, slack):
         settings = settings_of(env)
-        self._slack, self.inbox = slack, _open_inbox(settings)
+        copy_an_empty_inbox(settings)
+        self._slack, self.inbox = slack, Inbox.open(settings)
         self._dialogs = []
         self.ingest = Ingest(settings, self.inbox, on_dialog=self._dialogs.append)
         self._client = create_app(self.ingest).test_client()
