@@ -91,13 +91,18 @@ class Mentions:
         issue = home.strangers.left_out_of(home.by_number[named.number])
         is_cited, is_private = cited_on(issue, home.github), home.is_private
         settings, slack, matches = self._settings, self._slack, []
-        for _, message, matched_by in sorted(mentions, key=lambda each: ts_order(each.message.ts)):
-            channel, rendered, channel_name = slack.channel(message.channel_id), None, None
-            if may_copy_text(channel, repository_is_private=is_private, settings=settings):
-                [rendered] = render_messages([message], slack, settings, repository_is_private=is_private)
-                channel_name = channel.public_name
-            is_new = not is_cited(message)
+        mentions = sorted(mentions, key=lambda each: ts_order(each.message.ts))
+        copied = {
+            channel.id: channel.public_name
+            for channel in map(slack.channel, {each.message.channel_id for each in mentions})
+            if may_copy_text(channel, repository_is_private=is_private, settings=settings)
+        }
+        quoted = [each.message for each in mentions if each.message.channel_id in copied]
+        texts = iter(render_messages(quoted, slack, settings, repository_is_private=is_private))
+        for _, message, matched_by in mentions:
+            rendered = next(texts) if message.channel_id in copied else None
             permalink = rendered.permalink if rendered else slack.permalink(message)
+            is_new, channel_name = not is_cited(message), copied.get(message.channel_id)
             matches.append(Match(message, matched_by, permalink, is_new, rendered, channel_name))
         return IssueContext(issue, matches)
 

@@ -9,6 +9,7 @@ from typing import Any
 from onrecord.core.errors import InputError
 
 MAX_NESTING = 200
+_CONTAINERS = {dict, list}
 _NOT_SPACE = re.compile(r"\S")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -56,6 +57,6 @@ def _is_too_deep(value: Any) -> bool:
     level = [[value]]
     for _ in range(MAX_NESTING + 1):
         inside = (each.values() if isinstance(each, dict) else each for each in level)
-        if not (level := [one for values in inside for one in values if type(one) in (dict, list)]):
+        if not (level := [one for values in inside for one in values if type(one) in _CONTAINERS]):
             return False
     return True

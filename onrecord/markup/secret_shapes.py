@@ -98,7 +98,8 @@ def tokens(text: str) -> Iterator[Range]:
     lowered = text.lower()
     for piece, shape in _SHAPES:
         if piece in lowered:
-            yield from (found.span(1) for found in shape.finditer(text))
+            for found in shape.finditer(text):
+                yield found.span(1)
 
 
 def assigned_values(text: str) -> Iterator[Range]:

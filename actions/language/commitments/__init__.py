@@ -63,13 +63,11 @@ def signals_in(text: str, parent: str | None = None) -> list[Signal]:
     return _with_trailing_date(found, sentences)[:_MOST_SIGNALS]
 
 
-def loose_promises_in(text: str) -> list[Signal]:
+@lru_cache(maxsize=4096)
+def loose_promises_in(text: str) -> tuple[Signal, ...]:
     """Each sentence in which the author says what they may do, however it is hedged."""
-    return [
-        replace(_promise(each), is_loose=True)
-        for each in sentences_in(text)
-        if promises.may_be_made_in(each) and not is_an_errand(each)
-    ][:_MOST_SIGNALS]
+    loose = [each for each in sentences_in(text) if promises.may_be_made_in(each) and not is_an_errand(each)]
+    return tuple(replace(_promise(each), is_loose=True) for each in loose[:_MOST_SIGNALS])
 
 
 @lru_cache(maxsize=4096)  # Many replies have one parent.
@@ -136,29 +134,32 @@ def _may_date_a_promise(clause: str) -> bool:
     return is_of_work or bool(_A_LIMIT.search(clause)) or not _OTHER_NEWS.search(clause)
 
 
-def _as_a_reply(sentences: Sequence[Sentence], parent: str) -> list[Signal]:
-    first = sentences[0]
-    deadline = _only_a_date(first)
-    accepts = requests.assents(first.words) or any(map(_accepts, first.clauses[:1]))
-    if not (deadline or accepts) or any(map(_takes_it_back, sentences)):
+def _as_a_reply(sentences: tuple[Sentence, ...], parent: str) -> list[Signal]:
+    if not _may_agree(sentences):
         return []
-    prompt = prompt_in(parent)
+    first, prompt = sentences[0], prompt_in(parent)
+    deadline = _only_a_date(first)
     if not (prompt.wants_work or (deadline and prompt.wants_a_date)):
         return []
     deadline = deadline or deadline_in(first.words)
     return [Signal("date_promise" if deadline else "owner_promise", first.written, deadline)]
 
 
+@lru_cache(maxsize=4096)  # A short reply comes again and again.
+def _may_agree(sentences: tuple[Sentence, ...]) -> bool:
+    first = sentences[0]
+    agrees = _only_a_date(first) or requests.assents(first.words) or any(map(_accepts, first.clauses[:1]))
+    return bool(agrees) and not any(map(_takes_it_back, sentences))
+
+
 def _accepts(clause: str) -> bool:
     return clause in ("will do", "can do") or (clause.startswith("i ") and promises.takes_it_on(clause))
 
 
-@lru_cache(maxsize=4096)  # A short reply comes again and again.
 def _takes_it_back(sentence: Sentence) -> bool:
     return "not" in sentence.vocabulary or "?" in sentence.words or is_hedged(sentence)
 
 
-@lru_cache(maxsize=4096)
 def _only_a_date(sentence: Sentence) -> str | None:
     if not may_name_a_time(sentence.words, sentence.vocabulary):
         return None

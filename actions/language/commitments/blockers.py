@@ -39,6 +39,9 @@ _AT_A_STOP = phrases(
     has not started|no (?:movement|progress|can do)|standstill|nothing moves
     """
 )
+_AT_A_STOP_CUES = word_set(
+    "not unable nothing stuck paused ice hold holding halted stalled frozen dead no standstill"
+)
 _FOR_WANT_OF = phrases(
     r"""
     until(?! i (?!get|have|hear))|waiting|wait (?:for|on)|pending|approv\w+|sign-?off|in review
@@ -64,6 +67,7 @@ _NOT_BLOCKED = re.compile(
 
 def hands_off(sentence: Sentence) -> bool:
     stated = ", ".join(sentence.clauses)
-    is_stopped = len(stated) <= _SHORT and _AT_A_STOP.search(stated) and _FOR_WANT_OF.search(stated)
+    may_be = len(stated) <= _SHORT and sentence.has(_AT_A_STOP_CUES)
+    is_stopped = may_be and _AT_A_STOP.search(stated) and _FOR_WANT_OF.search(stated)
     is_said = is_stopped or (sentence.has(_BLOCKER_CUES) and any(map(_BLOCKER.match, sentence.clauses[:3])))
     return bool(is_said) and not _NOT_BLOCKED.search(sentence.words)

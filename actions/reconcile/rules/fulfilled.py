@@ -152,7 +152,7 @@ def _follow_up_elsewhere(later: Commitment, by_owner: dict[tuple[str | None, str
         is_later = each.remark.at < later.remark.at and not each.is_settled
         # A second promise replaces the first only if it is plainly the same one.
         is_the_same = later.topics == each.topics and bool(later.days or not each.days)
-        if is_later and are_alike(later.topics, each.topics) and (later.kind == "completion" or is_the_same):
+        if is_later and (later.kind == "completion" or is_the_same) and are_alike(later.topics, each.topics):
             _take_over(later, each)
 
 
