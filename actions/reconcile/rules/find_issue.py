@@ -19,8 +19,6 @@ _OTHER_TRACKER = re.compile(
     r"\b(?!SOC|ISO|SHA|UTF|RFC|AES|CVE|GPT|TLS|PCI)[A-Z]{2,10}-[0-9]{2,6}\b|[\w.-]+/[\w.-]+#[0-9]"
     r"|/(?:issues|pull|merge_requests)/[0-9]|linear\.app/|atlassian\.net/browse/|app\.asana\.com/"
 )
-# Far quicker to look for.
-_TRACKER_CUE = re.compile(r"[-#/][0-9]|\.(?:app|net|asana)")
 _NUMBER = re.compile(r"\b[0-9]+\b")
 _COMMENT_ID = re.compile(r"#issuecomment-([0-9]+)")
 
@@ -50,7 +48,7 @@ class Linker:
                 return IssueMatch("name", numbers)
         if number := commitment.conversation.issue_number:
             return IssueMatch("thread", (number,))
-        if any(_TRACKER_CUE.search(each.text) and _OTHER_TRACKER.search(each.text) for each in own):
+        if any(_OTHER_TRACKER.search(each.text) for each in own):
             return IssueMatch("elsewhere")
         if len(subject := self._subject_of(commitment.conversation)) == 1:
             return IssueMatch("thread", subject)

@@ -1,4 +1,5 @@
 import re
+from itertools import cycle
 
 import pytest
 from hypothesis import given
@@ -188,9 +189,14 @@ def test_plain_words_come_out_as_they_would_if_they_were_parsed(pieces):
         assert write(text, secrets=["fixes"]) == write(f"{text}\n", secrets=["fixes"])
 
 
+def test_a_known_secret_is_redacted_even_in_a_time():
+    assert github_inline("2026-06-01 10:45 UTC", secrets=[" 10:45 "]) == "2026-06-01 [redacted] UTC"
+
+
 def test_one_line_comes_out_as_it_would_if_it_were_parsed():
     """A line end takes it past the short cuts."""
-    lines = [f"a{each}".replace("\n", " ") for each in hostile_texts(1500, FRAGMENTS)]
+    starts = cycle(["a", "**@", "**a", "#1"])
+    lines = [f"{next(starts)}{each}".replace("\n", " ") for each in hostile_texts(1500, FRAGMENTS)]
 
     for text in (*lines, "2026-06-01 10:45 UTC"):
         assert github_markdown(text) == github_markdown(f"{text}\n"), text
