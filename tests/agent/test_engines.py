@@ -137,6 +137,17 @@ def test_an_account_with_no_credit_is_not_waited_for():
     assert Problem.of_status(429, {"code": "insufficient_quota"}).code == "model-failed"
 
 
+@pytest.mark.parametrize("engine", ["claude"], indirect=True)
+def test_the_doctors_trial_needs_no_tools(onrecord, model_server, engine):
+    model_server.script("OK")
+
+    result = onrecord("doctor", "--place=agent-job", "--try-model", "--format=json")
+
+    checks = result.json["checks"]
+    assert {each["status"] for each in checks if each["check"] == "engine"} == {"passed"}, checks
+    assert len(model_server.runs) == 1
+
+
 def test_a_dead_tool_server_is_a_visible_failure(team, model_server, quick_engine, monkeypatch, closed_url):
     dead = Address(port=int(closed_url.rpartition(":")[2]), password="none")
     start = child.run

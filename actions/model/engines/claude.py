@@ -13,6 +13,7 @@ from actions.model.tool_client import ToolClient
 
 if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions, Message, ResultMessage, SystemMessage
+    from mcp.server.lowlevel import Server
 
 PACKAGE = "claude_agent_sdk"
 PROVIDER = "anthropic"
@@ -28,9 +29,17 @@ _QUIET = (
 def run(job: EngineJob) -> Ending:
     from claude_agent_sdk import query
 
-    messages = query(prompt=_prompt(job), options=_options(job))
+    from actions.model.mcp_server import server_of
+
+    client = ToolClient(job.tools)
+    try:
+        tools = client.tools()
+    except OSError:
+        return Ending(problem=UNREACHABLE)
+    # Not through the relay, which would spend a second on imports that this process has made.
+    messages = query(prompt=_prompt(job), options=_options(job, server_of(lambda: tools, client.call)))
     # Nothing is closed: that would let a run that is over its limit go on for seconds. The job ends it.
-    return asyncio.new_event_loop().run_until_complete(_follow(messages, job))
+    return asyncio.new_event_loop().run_until_complete(_follow(messages, job, has_tools=bool(tools)))
 
 
 async def _prompt(job: EngineJob) -> AsyncIterator[dict[str, Any]]:
@@ -42,7 +51,7 @@ async def _prompt(job: EngineJob) -> AsyncIterator[dict[str, Any]]:
     yield {"type": "user", "message": {"role": "user", "content": content}, "parent_tool_use_id": None}
 
 
-async def _follow(messages: "AsyncIterator[Message]", job: EngineJob) -> Ending:
+async def _follow(messages: "AsyncIterator[Message]", job: EngineJob, *, has_tools: bool) -> Ending:
     from claude_agent_sdk import AssistantMessage, ResultMessage, SystemMessage
 
     # One response comes as several messages, each with its usage.
@@ -51,7 +60,7 @@ async def _follow(messages: "AsyncIterator[Message]", job: EngineJob) -> Ending:
     async for message in messages:
         if isinstance(message, ResultMessage):
             return _ending(message, job)
-        if isinstance(message, SystemMessage) and _has_lost_its_tools(message):
+        if has_tools and isinstance(message, SystemMessage) and _has_lost_its_tools(message):
             return Ending(problem=UNREACHABLE)
         if isinstance(message, AssistantMessage):
             responses[message.message_id] = _usage(message.usage)
@@ -59,14 +68,9 @@ async def _follow(messages: "AsyncIterator[Message]", job: EngineJob) -> Ending:
     return Ending(problem=Problem.of_the_model("the engine gave no result"))
 
 
-def _options(job: EngineJob) -> "ClaudeAgentOptions":
+def _options(job: EngineJob, server: "Server[Any]") -> "ClaudeAgentOptions":
     from claude_agent_sdk import ClaudeAgentOptions
 
-    from actions.model.mcp_server import server_of
-
-    # Not through the relay, which would spend a second on imports that this process has made.
-    tools = ToolClient(job.tools)
-    server = server_of(tools.tools, tools.call)
     signing_in = {"ANTHROPIC_BASE_URL": job.base_url, "ANTHROPIC_API_KEY": job.api_key}
     instructions = Path.home() / "instructions.md"  # An argument could be too long.
     instructions.write_text(job.instructions, encoding="utf-8")
