@@ -20,10 +20,15 @@ _FILE_ENDINGS = frozenset(
 _DASH = "[-‐‑–]"
 # As in "+1 415 (mobile) 555 0134".
 _LABEL = r"[ ]?\([A-Za-z][A-Za-z .]{0,19}\)[ ]?"
-_DIGITS = lazy_regex(
-    rf"""(?: (?<![A-Za-z0-9.+\#/$€£-])(?<!\w_) | (?<=[\#/.-])(?=[+(]) )
-        \(?\+?\(?\d (?> (?: \)? (?:[ ./]|[ ]?{_DASH}[ ]?|{_LABEL})? \(? \d ){{6,40}} )""",
-    re.X | re.A,
+_GAP = rf"[ ./]|[ ]?{_DASH}[ ]?"
+# Both ways, since a label may as well stand between two numbers.
+_DIGITS, _LABELLED_DIGITS = (
+    lazy_regex(
+        rf"""(?: (?<![A-Za-z0-9.+\#/$€£-])(?<!\w_) | (?<=[\#/.-])(?=[+(]) )
+            \(?\+?\(?\d (?> (?: \)? (?:{gap})? \(? \d ){{6,40}} )""",
+        re.X | re.A,
+    )
+    for gap in (_GAP, f"{_GAP}|{_LABEL}")
 )
 _PHONE = lazy_regex(
     r"""# With its country
@@ -56,7 +61,9 @@ _FROM_FULL_WIDTH = {ord(each) + 0xFEE0: each for each in "0123456789+-()@"} | {0
 def contact_details(text: str) -> Iterator[Range]:
     text = text.translate(_FROM_FULL_WIDTH)
     yield from _email_addresses(text)
-    yield from _phone_numbers(text)
+    yield from _phone_numbers(text, _DIGITS)
+    if "(" in text:
+        yield from _phone_numbers(text, _LABELLED_DIGITS)
 
 
 def _email_addresses(text: str) -> Iterator[Range]:
@@ -66,8 +73,8 @@ def _email_addresses(text: str) -> Iterator[Range]:
             yield found.span()
 
 
-def _phone_numbers(text: str) -> Iterator[Range]:
-    for found in _DIGITS.finditer(text):
+def _phone_numbers(text: str, digits: re.Pattern[str]) -> Iterator[Range]:
+    for found in digits.finditer(text):
         start = found.start() + (found[0].startswith("(") and found[0].count("(") > found[0].count(")"))
         is_announced = bool(_PHONE_CUE.search(text, max(start - 60, 0), start))
         written = text[start : found.end()]

@@ -48,6 +48,13 @@ def test_a_phone_number_goes_whatever_touches_it(form, number):
     assert github_title(form.format(number)) == form.format("[redacted]")
 
 
+@pytest.mark.parametrize(
+    "form", ["Try {0}(home){0}", "Try {0}(home) 12 times", "Order 7 (urgent){0}", "Try" + " {0} (a)" * 5]
+)
+def test_a_label_beside_a_phone_number_does_not_hide_it(form):
+    assert github_title(form.format("415-555-0132")) == github_title(form.format("[redacted]"))
+
+
 def test_an_address_in_italics_goes():
     assert github_title("Fails for _ana@example.com_") == "Fails for [redacted]_"
 
