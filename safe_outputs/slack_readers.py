@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from onrecord.audience import ANYONE, TEAM, Audience, may_go
 from onrecord.core.errors import ServiceError
 from onrecord.markup.for_slack_block import has_table_or_code
+from onrecord.markup.references import find_references
 from safe_outputs.refusals import NotNeeded, Refusal
 from safe_outputs.scope import Scope
 from safe_outputs.templates.base import Template
@@ -107,7 +108,8 @@ class Readers:
 
     def _get_links(self, template: Template) -> bool:
         """Whether they get links to what the batch makes, which free text may name."""
-        if not any("aw_" in text.lower() for text in template.free_text()):
+        # An id may be written with escapes, and a cut may take one out of its code span.
+        if not any("aw_" in text.lower() or find_references(text) for text in template.free_text()):
             return True
         return self.can_open(self.scope.address(self.scope.policy.home, "issues", None))
 

@@ -12,7 +12,7 @@ from actions.reports.lead_section import opening_of
 from actions.reports.periods import Period
 from actions.reports.posts import summaries
 from actions.reports.visible_activity import Showable
-from actions.runtime.session import Session
+from actions.runtime.session import LiveSession, Session
 from actions.shared.earlier_reports import PastReport, past_reports_of, report_key
 from onrecord.core.skips import Skip
 from onrecord.github.source import GitHubSource
@@ -76,7 +76,10 @@ class ReportWriter:
             self.now,
             previous,
         )
-        batches = self._vetted(self.report.find(reading), reading)
+        findings = self.report.find(reading)
+        if findings.prose and isinstance(session, LiveSession):
+            session.forget()  # A guest may have joined since an earlier report was posted.
+        batches = self._vetted(findings, reading)
         page, *posts = (replace(batch, ignores_the_log=is_logged) for batch in batches)
         [outcome] = session.publisher.publish(page)
         if outcome.went_wrong:

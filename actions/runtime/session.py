@@ -83,9 +83,13 @@ class LiveSession(Session):
         return self.services.github(repository)
 
     def forget(self) -> None:
-        """After a long wait, such as for an agent."""
+        """After a wait for a model, in which the record and its readers may have changed."""
+        services = self.services.unfiltered
         self.services.forget()
-        self.services.unfiltered.slack.forget()
+        for github in services.repositories_in_use():
+            github.forget_visibility()
+        if services.has_used_slack:
+            services.slack.forget()
         self.publisher.audiences.forget()
 
     @contextmanager

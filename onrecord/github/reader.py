@@ -67,6 +67,9 @@ class GitHubReader:
         self._listed_since = None
         self._duplicate_of.cache_clear()
 
+    def forget_visibility(self) -> None:
+        self._repository.cache_clear()
+
     def remember_issue(self, issue: Issue) -> None:
         self._issues[issue.number] = self.see(issue)
 

@@ -28,7 +28,7 @@ class Reference(NamedTuple):
 def find_references(markdown: str) -> set[str]:
     """The temporary ids used outside code, in lower case."""
     found: set[str] = set()
-    if "aw_" not in markdown.lower().replace("\\", ""):  # As in nearly all text, which then needs no parsing.
+    if "_" not in markdown and "&" not in markdown:  # Every id has an underscore, if only as an entity.
         return found
     for block in walk(parse(markdown)):
         for span in spans_of(block.inline):

@@ -77,9 +77,10 @@ class SlackReader:
         return message
 
     def forget(self) -> None:
-        """Who people are, and who reads each channel."""
+        """Who people are, and who is in each channel and group."""
         self._channel.cache_clear()
         self._has_outsiders.cache_clear()
+        self._group_members.cache_clear()
         self._directory.forget()
 
     def identity(self) -> Identity:

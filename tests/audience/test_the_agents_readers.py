@@ -1,5 +1,7 @@
 """What the agent is given where guests read its answer, or where its work would be public."""
 
+import re
+
 import pytest
 
 from actions.mentions import agent
@@ -26,6 +28,20 @@ def test_it_has_only_the_thread_and_is_told_who_reads(team, slack, github, model
     assert team.heard() == ["Noted.\n\nI have passed this on to the team."]
     [notice] = slack.ephemerals
     assert github.issues()[-1].html_url in notice.text
+
+
+@pytest.mark.usefixtures("with_a_guest")
+@pytest.mark.parametrize("start", ["#aw_", "#aw\\_", "#aw&#95;", "#a\u200bw_"])
+def test_a_guest_gets_no_link_to_a_private_issue_however_its_id_is_written(team, github, model, start):
+    def answer(request):
+        return reply(f"Filed as {start}{re.search('#aw_([0-9a-z]+)', request.results[0])[1]}")
+
+    model.script(use("create_issue", title="Login fails", body="On Safari."), answer)
+
+    team.ask("file this")
+
+    assert team.heard()[0].startswith("Filed as #1")
+    assert github.issue(1).html_url not in str(team.heard())
 
 
 @pytest.mark.usefixtures("with_a_guest")
@@ -150,3 +166,16 @@ def test_an_answer_waits_for_approval_if_outsiders_come_while_the_agent_works(
 
     assert "secret sauce" not in str(team.heard())
     assert "secret sauce" in github.issues()[0].body
+
+
+def test_no_words_reach_a_repository_that_became_public_while_the_agent_worked(team, github, model):
+    def answer(request):
+        github.repo.private = False
+        return reply("Filed.")
+
+    model.script(use("create_issue", title="Zanzibar cannot log in", body="On Safari."), answer)
+
+    team.ask("file this")
+
+    assert team.heard()
+    assert not any("Zanzibar" in f"{each.title}{each.body}" for each in github.issues())

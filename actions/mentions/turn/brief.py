@@ -41,7 +41,7 @@ class OtherRepository(BaseModel):
 
 
 class Turn(BaseModel):
-    """Publishing works this out again from Slack, and takes none of it from the agent's job."""
+    """Publishing works this out again from Slack, and takes only `others_given` from the agent's job."""
 
     thread: SlackThread
     # The same, but for a code channel.

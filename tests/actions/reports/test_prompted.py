@@ -116,3 +116,19 @@ def test_with_no_answer_the_plain_facts_go_out_and_say_so(write, github, posted)
     assert write(Scripted()).exit_status == 0
 
     assert all("The model gave no answer" in text for text in (github.issues()[0].body, posted("C1")[0]))
+
+
+@pytest.mark.usefixtures("write")
+def test_a_guest_who_joins_while_the_model_writes_gets_no_summary(turn_on, slack, posted, onrecord, model):
+    def answer(request):
+        slack.channel("C1").members.append(slack.add_user("U4", guest=True))
+        return use("answer", body="Export is faster.", summary="A quick week.")
+
+    turn_on({"standup-prep": {}, "release-notes": {}})
+    model.script(answer)
+
+    onrecord("run", "--job", "reports")
+
+    [post] = posted("C1")
+    assert len(model.runs) == 1
+    assert "A quick week." not in post
