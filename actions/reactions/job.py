@@ -16,7 +16,7 @@ from actions.reactions.every_message.job import (
 from actions.reactions.gather import gather_thread
 from actions.reactions.new_reactions import NewReactions
 from actions.reactions.nothing_to_do import tidy_up
-from actions.reactions.publish import is_recorded, publish_thread
+from actions.reactions.publish import publish_thread, recorded
 from actions.reactions.submissions import carry_out_submissions
 from actions.reactions.thread_context import ThreadContext
 from actions.runtime.event import Event
@@ -226,7 +226,7 @@ def _log_reactors(
     settings, log = session.settings, session.publisher.log
     if log is None:
         return
-    dealt_with = {each.ask.key for each in context.requests if is_recorded(each, context, session)}
+    dealt_with = recorded(context, session)
     if trigger in context.answered or context.repeat:
         dealt_with.add(trigger)
     for message in messages:

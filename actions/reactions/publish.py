@@ -7,7 +7,7 @@ from actions.reactions.earlier_records import reply_key
 from actions.reactions.every_message.filer import MessageFiler
 from actions.reactions.left_out import left_out
 from actions.reactions.rules import propose_reactions
-from actions.reactions.thread_context import ReactionRequest, ThreadContext
+from actions.reactions.thread_context import ThreadContext
 from actions.runtime.session import Session
 from onrecord.keys.triggers import ReactionKey
 from onrecord.meanings import Meaning
@@ -48,8 +48,9 @@ def _log_additions(context: ThreadContext, session: Session) -> None:
     log, settings = session.publisher.log, session.settings
     if log is None or Meaning.INTAKE in settings.reviewed_in(context.thread.channel_id):
         return
+    on_record = recorded(context, session)
     for request in context.requests:
-        if request.ask.key.meaning == Meaning.INTAKE and not is_recorded(request, context, session):
+        if request.ask.key.meaning == Meaning.INTAKE and request.ask.key not in on_record:
             log.note(names.added(request.ask.key), context.repository)
 
 
@@ -78,8 +79,11 @@ def _with_images_copied(context: ThreadContext, session: Session) -> ThreadConte
     return replace(context, images=copied)
 
 
-def is_recorded(request: ReactionRequest, context: ThreadContext, session: Session) -> bool:
-    keys = names.records_of(request.ask.key, request.round)
-    if any(key in context.filed or key in context.comments for key in keys):
-        return True
-    return any(each.key in keys and each.made.number for each in session.report.outcomes)
+def recorded(context: ThreadContext, session: Session) -> set[ReactionKey]:
+    """The requests that have an issue or a comment, from this run or an earlier one."""
+    made = (each.key for each in session.report.outcomes if each.made.number)
+    keys = {*context.filed, *context.comments, *made}
+    requests = context.requests
+    return {
+        each.ask.key for each in requests if keys.intersection(names.records_of(each.ask.key, each.round))
+    }

@@ -88,8 +88,14 @@ class ThreadContext:
         return Routing(settings, self.thread.channel_id, self.repository, self.forms)
 
     def routes_on(self, ts: str) -> list[str]:
-        keys = (each.ask.key for each in self.requests)
-        return [key.route for key in keys if key.ts == ts and key.meaning == Meaning.INTAKE]
+        return list(self._routes.get(ts, ()))
+
+    @cached_property
+    def _routes(self) -> dict[str, list[str]]:
+        routes: dict[str, list[str]] = {}
+        for key in (each.ask.key for each in self.requests if each.ask.key.meaning == Meaning.INTAKE):
+            routes.setdefault(key.ts, []).append(key.route)
+        return routes
 
     @cached_property
     def talk(self) -> Talk:

@@ -1,6 +1,7 @@
 """Extracts the facts that a message adds to a summary."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -64,5 +65,6 @@ def _informs(sentence: TitleSentence) -> bool:
     return _kind(sentence.text) != "detail" or (len(sentence.topics) > 1 and not sentence.sets_scene)
 
 
+@lru_cache(maxsize=1024)  # Each reaction in a thread looks at the same sentences.
 def _kind(text: str) -> str:
     return next((kind for kind, words in _KINDS.items() if words.search(text)), "detail")

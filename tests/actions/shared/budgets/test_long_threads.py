@@ -37,7 +37,7 @@ def test_four_times_the_reactions_are_four_times_the_work(team, slack, github, l
         fetched = sum(len(call.reply.body["messages"]) for call in slack.calls_to("conversations.replies"))
         return sum(each.callcount for each in profile.getstats()), fetched
 
-    work_for(2)  # It imports the job.
+    work_for(5)  # It imports the job, and compiles the patterns that each kind of reply needs.
     (few_calls, few_fetched), (calls, fetched) = work_for(20), work_for(80)
 
     assert calls / few_calls < 4.4
