@@ -48,8 +48,9 @@ class LoopbackServer:
                     finally:
                         with self._lock:
                             self._connections.discard(connection)
-                            self._spare_threads += 1
                         _hang_up(connection)
+                with self._lock:
+                    self._spare_threads += 1
 
     def _accept(self, listener):
         try:
