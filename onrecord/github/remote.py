@@ -25,8 +25,7 @@ class Remote:
         """Returns its head."""
         depth = () if is_whole else (f"--depth={_DEPTH}",)
         self._git(folder, "fetch", "--quiet", "--no-tags", *depth, self._url, f"refs/heads/{branch}")
-        git_folder = folder / ".git" if (folder / ".git").exists() else folder
-        return (git_folder / "FETCH_HEAD").read_bytes().split()[0].decode()
+        return git(folder, "rev-parse", "FETCH_HEAD").decode().strip()
 
     def push(self, folder: Path, commit: str, branch: str) -> None:
         """Never by force. If someone else's commit came first, the outcome counts as unknown."""

@@ -82,8 +82,6 @@ def find_checkout(repository: str, settings: Settings) -> Checkout | None:
                 raise InputError(
                     f"ONRECORD_CHECKOUTS: {folder} is no clone with a commit. Correct it."
                 ) from None
-    if not any((folder / ".git").exists() for folder in (Path.cwd(), *Path.cwd().parents)):
-        return None  # Which spares starting git.
     with suppress(GitError, InputError):
         origin = git(Path.cwd(), "remote", "get-url", "origin").decode().strip()
         if re.search(rf"[/:]{re.escape(repository)}(\.git)?/?$", origin, re.IGNORECASE):
