@@ -20,9 +20,10 @@ class Linkers:
 
     def match(self, commitment: Commitment) -> IssueMatch:
         """It goes to the repository that tracks it, or else to its channel's own."""
-        if (message := commitment.remark.message) is None:
-            return self._linker(self._here, True).match(commitment)
-        names = [name.lower() for name in self._repositories_for(message.channel_id)]
+        message = commitment.remark.message
+        names = (
+            [name.lower() for name in self._repositories_for(message.channel_id)] if message else [self._here]
+        )
         if names == [self._here]:
             return self._linker(self._here, True).match(commitment)
         matches = {
