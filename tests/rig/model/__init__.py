@@ -4,7 +4,6 @@ import json
 import ssl
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from functools import cache
 
 from tests.rig.calls import Reply
 from tests.rig.model import wire
@@ -131,18 +130,3 @@ def run_engines_in_process(monkeypatch):
     monkeypatch.setattr(child, "run", lambda job, *_: worker.work(job))
     # The scripted model needs no certificates, and each client would spend 40 ms on loading them.
     monkeypatch.setattr("httpcore2.default_ssl_context", lambda **_: ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
-    monkeypatch.setattr("pydantic_ai.models._customize_tool_def", _remembering_tool_definitions())
-
-
-@cache
-def _remembering_tool_definitions():
-    """pydantic-ai rewrites each tool's schema for each request, always with the same result."""
-    from pydantic_ai.models import _customize_tool_def as rewrite
-
-    known = {}
-
-    def remembering(transformer, tool):
-        key = transformer, repr(vars(tool))
-        return known.get(key) or known.setdefault(key, rewrite(transformer, tool))
-
-    return remembering
